@@ -1,0 +1,80 @@
+package hla
+
+import "github.com/warpcheck/warpcheck/spec"
+
+// progress judges a federation at rest.
+func (m *Monitor) progress(at spec.Place) {
+	var h horizon
+	known := false
+	for i := range m.Members {
+		f, fed := &m.Members[i], Fed(i)
+		if !f.Waiting() || f.stalled {
+			continue
+		}
+		if !known {
+			h, known = m.horizon(possible), true
+		}
+		if f.Regulation == Pending {
+			f.ceiling = max(f.ceiling, m.furthest())
+		}
+		if galt := h.galt(fed); f.owed(galt.Bound) {
+			f.stalled = true
+			m.stall(f, fed, galt, at)
+		}
+	}
+	if m.Exercised.Has(spec.HLAGrantTime) || m.Exercised.Has(spec.HLAEnabling) || known {
+		m.Exercised.Add(spec.HLAProgress)
+	}
+}
+
+// owed reports whether a waiting federate could safely be answered.
+func (f *Member) owed(galt spec.Bound) bool {
+	switch {
+	case f.Advancing():
+		return !f.Constrained() || f.Request == FQR || !galt.Less(f.PromiseAt(f.want(sure)))
+	case f.Regulation == Pending:
+		// Any safe time will do, and the RTI may be waiting to reach the one it chose.
+		return f.Constraint == Off || !galt.Less(spec.After(f.ceiling))
+	}
+	// With GALT exactly at the federate's time, waiting is as right as enabling.
+	return galt.Time > f.Time || galt == spec.Never
+}
+
+// furthest is the latest time that any federate has reached or asked for. No
+// RTI needs to move a new regulator further than just beyond it.
+func (m *Monitor) furthest() spec.Time {
+	t := -spec.Inf
+	for i := range m.Members {
+		if f := &m.Members[i]; f.Joined {
+			t = max(t, f.Time, f.want(sure), f.Requested)
+		}
+	}
+	return t
+}
+
+func (m *Monitor) stall(f *Member, fed Fed, galt holder, at spec.Place) {
+	why := "no other federate regulates"
+	switch {
+	case f.Request == FQR:
+		why = "a flush never has to wait"
+	case f.Constraint == Off:
+		why = "it is not constrained"
+	case galt.fed != nobody:
+		why = "the others can only send " + galt.String()
+	}
+	var found *spec.Finding
+	switch {
+	case f.Advancing():
+		found = m.breach(grantOwed, at, fed, " is left waiting in %s, although it could be granted %v: %s", f.asked(), f.want(sure), why)
+		m.citeRequest(found, fed)
+	case f.Regulation == Pending:
+		found = m.breach(enableOwed, at, fed, " is left waiting to regulate, although %s", why)
+		cite(found, f.evidence.regulation, "%s asks to regulate", m.Names.Fed(fed))
+	default:
+		found = m.breach(enableOwed, at, fed, " is left waiting at %v to be constrained, although %s", f.Time, why)
+		cite(found, f.evidence.constraint, "%s asks to be constrained", m.Names.Fed(fed))
+	}
+	if galt.fed != nobody && f.Constraint != Off {
+		m.citeFloor(found, galt.fed)
+	}
+}

@@ -1,0 +1,69 @@
+package hla
+
+import "github.com/warpcheck/warpcheck/spec"
+
+func (m *Monitor) query(f *Member, r *Record) {
+	switch {
+	case r.Op == QueryLookahead:
+		m.queryLookahead(f, r)
+	case r.Op == QueryTime:
+		m.Exercised.Add(spec.HLAQuery)
+		if r.Time != f.Time {
+			m.citeTime(m.breach(wrongLogicalTime, r.At, r.Fed, " was told that its time is %v, but it is %v", r.Time, f.Time), r.Fed)
+		}
+	case m.order == Serial || m.order == LockStep && m.segment.calls == 0,
+		// Where news takes time, an RTI can only be too bold, and only towards a federate it protects.
+		m.order == Delayed && f.Constrained() && !r.Untimed:
+		m.queryBound(f, r)
+	}
+}
+
+// queryBound judges GALT or LITS. An RTI may know less than the laws do, so any
+// answer is right from a constrained asker's time up to the safe limit.
+func (m *Monitor) queryBound(f *Member, r *Record) {
+	m.Exercised.Add(spec.HLAQuery)
+	h := m.horizon(sure)
+	galt := h.galt(r.Fed)
+	k, name, limit, defined := wrongGALT, "GALT", galt.Bound, galt.fed != nobody
+	mayBeDefined := defined || m.order == Delayed || m.anotherEnabling(r.Fed)
+	if r.Op == QueryLITS {
+		k, name = wrongLITS, "LITS"
+		if x := f.queued.next(sure); x != nil && !x.optional {
+			limit, defined = limit.Min(spec.From(x.stamp)), true
+		}
+		mayBeDefined = mayBeDefined || f.nextStamp(possible) < spec.Inf
+	}
+	var found *spec.Finding
+	switch {
+	// An RTI may write an undefined bound as infinity, and an infinite one as undefined.
+	case r.Untimed && defined && limit.Time < spec.Inf:
+		found = m.breach(k, r.At, r.Fed, " was told that its %s is undefined, but it may yet receive %v", name, limit)
+	case r.Untimed:
+		return
+	case !mayBeDefined && r.Time < spec.Inf:
+		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, but it is undefined: no other federate regulates", name, r.Time)
+	case limit.Less(spec.From(r.Time)):
+		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, but it may yet receive %v", name, r.Time, limit)
+	case f.Constrained() && r.Time < f.Time && !limit.Less(spec.From(f.Time)):
+		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, which is before its time", name, r.Time)
+		m.citeTime(found, r.Fed)
+	default:
+		return
+	}
+	if limit != galt.Bound {
+		cite(found, f.queued.next(sure).sent, "that message is sent")
+	} else if galt.fed != nobody {
+		m.citeFloor(found, galt.fed)
+	}
+	m.suspend(0, 0)
+}
+
+// anotherEnabling reports whether the RTI may count a regulator that has not been told so yet.
+func (m *Monitor) anotherEnabling(asker Fed) bool {
+	for i := range m.Members {
+		if Fed(i) != asker && m.Members[i].Regulation == Pending {
+			return true
+		}
+	}
+	return false
+}
