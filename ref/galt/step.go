@@ -1,0 +1,129 @@
+package galt
+
+import (
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
+)
+
+// A Step is one thing that the manager does for one federate. It changes no
+// other federate.
+type Step struct {
+	Kind Kind
+	Fed  hla.Fed
+}
+
+// A Kind is a kind of step.
+type Kind uint8
+
+// Each kind but Update begins as Deliver does.
+const (
+	Deliver   Kind = iota // hand over receive-order messages and requests for retraction
+	Regulate              // begin regulation
+	Constrain             // begin constraint
+	Grant                 // deliver the messages that the advance covers, and grant it
+	Update                // bring the stored GALT up to date
+)
+
+func (k Kind) String() string {
+	return [...]string{"deliver", "regulate", "constrain", "grant", "update"}[k]
+}
+
+// Steps appends the enabled steps to steps. With none, the manager is at rest.
+func (m *Manager) Steps(steps []Step) []Step {
+	w := m.Window()
+	for i := range hla.Fed(len(m.Federates)) {
+		steps = m.stepsFor(i, w.GALT(i), steps)
+	}
+	return steps
+}
+
+func (m *Manager) stepsFor(i hla.Fed, galt spec.Bound, steps []Step) []Step {
+	f := &m.Federates[i]
+	if len(f.Retracted) > 0 || len(f.Inbox) > 0 && f.receptive() {
+		steps = append(steps, Step{Deliver, i})
+	}
+	if !f.Waiting() {
+		return steps
+	}
+	inside := !galt.Less(m.Need(i))
+	if f.Regulation == hla.Pending && (inside || !f.Constrained()) {
+		if _, ok := m.regulationTime(f); ok {
+			steps = append(steps, Step{Regulate, i})
+		}
+	}
+	switch {
+	case inside && f.Constraint == hla.Pending:
+		steps = append(steps, Step{Constrain, i})
+	case inside && f.Advancing():
+		steps = append(steps, Step{Grant, i})
+	case f.Listening() && m.Algorithm.StoresGALT() && (galt.Less(f.GALT) || f.GALT.Less(galt)):
+		steps = append(steps, Step{Update, i})
+	}
+	return steps
+}
+
+// Take takes an enabled step, and appends its callbacks to out.
+func (m *Manager) Take(s Step, out []hla.Record) []hla.Record {
+	var galt spec.Bound
+	if s.Kind == Update || m.Federates[s.Fed].Request == hla.FQR {
+		galt = m.GALT(s.Fed)
+	}
+	return m.take(s, galt, out)
+}
+
+func (m *Manager) take(s Step, galt spec.Bound, out []hla.Record) []hla.Record {
+	f := &m.Federates[s.Fed]
+	if s.Kind == Update {
+		f.GALT = galt
+		return out
+	}
+	out = f.deliverUnordered(s.Fed, out)
+	switch s.Kind {
+	case Regulate:
+		return m.regulate(s.Fed, out)
+	case Constrain:
+		return f.callback(s.Fed, hla.ConstraintEnabled, f.Time, out)
+	case Grant:
+		return f.grant(s.Fed, galt, out)
+	}
+	return out
+}
+
+func (f *Federate) grant(i hla.Fed, galt spec.Bound, out []hla.Record) []hla.Record {
+	t, covered := f.Want(), f.Want()
+	if f.Request == hla.FQR && f.Constrained() {
+		t, covered = max(f.Time, min(f.Requested, galt.Time, f.Queue.Next())), spec.Inf
+	}
+	return f.callback(i, hla.Grant, t, f.deliverUpTo(i, covered, out))
+}
+
+// receptive reports whether the federate may be given receive-order messages.
+func (f *Federate) receptive() bool { return !f.Constrained() || f.Advancing() || f.Asynchronous }
+
+func (f *Federate) deliverUnordered(i hla.Fed, out []hla.Record) []hla.Record {
+	for _, id := range f.Retracted {
+		out = append(out, hla.Record{Op: hla.RequestRetraction, Fed: i, ID: id})
+	}
+	f.Retracted = f.Retracted[:0]
+	if f.receptive() {
+		for _, msg := range f.Inbox {
+			out = append(out, hla.Record{Op: hla.Receive, Fed: i, ID: msg.ID, Time: msg.Time, Untimed: msg.Untimed, ReceiveOrder: true})
+		}
+		f.Inbox = f.Inbox[:0]
+	}
+	return out
+}
+
+func (f *Federate) deliverUpTo(i hla.Fed, t spec.Time, out []hla.Record) []hla.Record {
+	for len(f.Queue) > 0 && f.Queue.Next() <= t {
+		msg := f.Queue.Pop()
+		out = append(out, hla.Record{Op: hla.Receive, Fed: i, ID: msg.ID, Time: msg.Time})
+	}
+	return out
+}
+
+func (f *Federate) callback(i hla.Fed, op hla.Op, t spec.Time, out []hla.Record) []hla.Record {
+	out = append(out, hla.Record{Op: op, Fed: i, Time: t})
+	f.apply(&out[len(out)-1])
+	return out
+}
