@@ -1,0 +1,92 @@
+// Bench measures the model checker on two models that SPIN and Rumur check too.
+//
+//	go run ./checker/bench two-phase 9
+//	go run ./checker/bench federation 3 6 3 --symmetry
+//	go run ./checker/bench peers
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/warpcheck/warpcheck/checker/explore"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := command().ExecuteContext(ctx)
+	if stop(); err != nil {
+		os.Exit(1)
+	}
+}
+
+func command() *cobra.Command {
+	var s settings
+	root := &cobra.Command{Use: "bench", Short: "Measure the model checker", SilenceUsage: true}
+	root.CompletionOptions.DisableDefaultCmd = true
+	for _, m := range []struct {
+		use, short string
+		sizes      int
+	}{
+		{"two-phase MANAGERS", "Explore two-phase commit", 1},
+		{"federation FEDERATES HORIZON QUEUE", "Explore a stripped-down federation", 3},
+	} {
+		cmd := &cobra.Command{Use: m.use, Short: m.short, Args: cobra.ExactArgs(m.sizes)}
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			p := problem{name: cmd.Name(), symmetry: s.symmetry}
+			for _, arg := range args {
+				n, err := strconv.Atoi(arg)
+				if err != nil || n < 1 || n > 255 {
+					return fmt.Errorf("%q is not a size from 1 to 255", arg)
+				}
+				p.sizes = append(p.sizes, n)
+			}
+			return p.solve(cmd.Context(), cmd.OutOrStdout(), s.Options)
+		}
+		cmd.Flags().BoolVar(&s.symmetry, "symmetry", false, "treat the processes as interchangeable")
+		cmd.Flags().BoolVar(&s.Exact, "exact", false, "keep whole states, not fingerprints")
+		cmd.Flags().IntVar(&s.Workers, "workers", 0, "number of workers (default one for each processor)")
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+type settings struct {
+	explore.Options
+	symmetry bool
+}
+
+// A problem is a model at one size.
+type problem struct {
+	name     string
+	sizes    []int
+	symmetry bool
+}
+
+func (p problem) solve(ctx context.Context, out io.Writer, o explore.Options) error {
+	if p.name == "two-phase" {
+		return solve(ctx, out, twoPhase(p.sizes[0]), p.symmetry, o)
+	}
+	return solve(ctx, out, openFederation(p.sizes[0], p.sizes[1], p.sizes[2]), p.symmetry, o)
+}
+
+func solve[S, A any](ctx context.Context, out io.Writer, m explore.Model[S, A], symmetry bool, o explore.Options) error {
+	if !symmetry {
+		m.Symmetry = nil
+	}
+	r, err := explore.Check(ctx, m, o)
+	if err != nil {
+		return err
+	}
+	if err := r.Err(); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "states %d\ntransitions %d\ndepth %d\nseconds %.2f\n", r.States, r.Transitions, r.Depth, r.Elapsed.Seconds())
+	return err
+}

@@ -1,0 +1,121 @@
+package state
+
+import (
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// maxDepth is far beyond any state that can be explored, and so means a cycle.
+const maxDepth = 10_000
+
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+func bytesAt(p unsafe.Pointer, n int) []byte {
+	return *(*[]byte)(unsafe.Pointer(&sliceHeader{p, n, n}))
+}
+
+func wordAt(p unsafe.Pointer, offset int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, offset))[:])
+}
+
+// shortAt reads fewer than 8 bytes.
+func shortAt(p unsafe.Pointer, n int) (w uint64) {
+	for i, b := range bytesAt(p, n) {
+		w |= uint64(b) << (8 * i & 63)
+	}
+	return w
+}
+
+func appendBytes(out []uint64, p unsafe.Pointer, n int) []uint64 {
+	for i := 0; i+8 <= n; i += 8 {
+		out = append(out, wordAt(p, i))
+	}
+	switch {
+	case n&7 == 0:
+		return out
+	case n < 8:
+		return append(out, shortAt(p, n))
+	}
+	return append(out, wordAt(p, n-8)>>(-n&7*8))
+}
+
+// save appends the words of n values that begin at p.
+func (c *coder) save(pl *plan, p unsafe.Pointer, n int, out []uint64) []uint64 {
+	if pl.dense {
+		return appendBytes(out, p, n*pl.size)
+	}
+	c.descend(pl)
+	for i := range n {
+		v := unsafe.Add(p, i*pl.size)
+		if pl.size >= 8 {
+			for _, w := range pl.words {
+				out = append(out, wordAt(v, w.offset)&w.mask)
+			}
+		} else if len(pl.words) > 0 {
+			out = append(out, shortAt(v, pl.size)&pl.words[0].mask)
+		}
+		for j := range pl.refs {
+			r := &pl.refs[j]
+			at := unsafe.Add(v, r.offset)
+			if r.kind != reflect.Slice {
+				out = c.saveRef(r, at, out)
+				continue
+			}
+			s := (*sliceHeader)(at)
+			out = append(out, uint64(s.len))
+			if r.elem.dense && r.elem.size&7 == 0 { // the commonest case, without a call
+				for k := 0; k < s.len*r.elem.size; k += 8 {
+					out = append(out, wordAt(s.data, k))
+				}
+			} else if s.len > 0 {
+				out = c.save(r.elem, s.data, s.len, out)
+			}
+		}
+	}
+	c.depth--
+	return out
+}
+
+func (c *coder) descend(pl *plan) {
+	if c.depth++; c.depth > maxDepth {
+		panic(Error("a " + pl.typ.String() + " leads back to itself; tag the field that points back `explore:\"-\"`, or use an index"))
+	}
+}
+
+func (c *coder) saveRef(r *ref, at unsafe.Pointer, out []uint64) []uint64 {
+	switch r.kind {
+	case reflect.String:
+		s := *(*string)(at)
+		return appendBytes(append(out, uint64(len(s))), unsafe.Pointer(unsafe.StringData(s)), len(s))
+	case reflect.Pointer:
+		if to := *(*unsafe.Pointer)(at); to != nil {
+			return c.save(r.elem, to, 1, append(out, 1))
+		}
+		return append(out, 0)
+	case reflect.Interface:
+		return c.saveInterface(r, (*iface)(at), out)
+	case reflect.Map:
+		return c.saveMap(r, reflect.NewAt(r.typ, at).Elem(), out)
+	}
+	return encoderAt(r, at).AppendState(out)
+}
+
+func encoderAt(r *ref, at unsafe.Pointer) selfEncoder {
+	return reflect.NewAt(r.typ, at).Interface().(selfEncoder)
+}
+
+func (c *coder) loadItself(r *ref, at unsafe.Pointer, in []uint64) []uint64 {
+	c.opaque = c.opaque || r.pointers
+	defer func() {
+		if p := recover(); p != nil {
+			panic(Error(fmt.Sprintf("ReadState of %s cannot read what AppendState wrote: %v", r.typ, p)))
+		}
+	}()
+	return encoderAt(r, at).ReadState(slices.Clip(in))
+}
