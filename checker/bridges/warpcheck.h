@@ -20,8 +20,6 @@
 #include <time.h>
 #ifdef _WIN32
 #include <windows.h>
-#elif !defined(CLOCK_MONOTONIC)
-#error "include warpcheck.h first, or compile with -D_POSIX_C_SOURCE=200809L"
 #endif
 
 /* ---- Lines ---- */
@@ -243,6 +241,11 @@ static inline void wc_end(wc_rank *log, double end_time) {
 
 /* ---- Federates ---- */
 
+#if !defined(_WIN32) && !defined(CLOCK_MONOTONIC)
+/* Strict C99 hid the clock before this header came. Only a federate needs it, and is told so. */
+#define wc_federate include_warpcheck_h_first_or_define_POSIX_C_SOURCE_as_200809L
+#else
+
 /* The log of one federate. Any thread may use it. Every line is flushed. */
 typedef struct {
     FILE *file;
@@ -442,4 +445,5 @@ extern "C++" template <class Service> void wc_make(const wc_call &call, Service 
 }
 #endif
 
+#endif /* the clock */
 #endif
