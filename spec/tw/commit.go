@@ -1,0 +1,67 @@
+package tw
+
+import "github.com/warpcheck/warpcheck/spec"
+
+// commit is tw.commit: a process commits its standing events oldest first,
+// each once. It may log no commit for some, as ROOT-Sim does.
+func (m *Monitor) commit(r *Record) {
+	m.Exercised.Add(spec.TWCommit)
+	p, rank := &m.processes[r.LP], &m.ranks[r.Rank]
+	for i := int(p.committed); i < len(p.events); i++ {
+		if e := &p.events[i]; e.id == r.ID {
+			p.committed = int32(i + 1)
+			if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
+				rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP
+			}
+			return
+		}
+	}
+	for _, e := range p.events[:p.committed] {
+		if e.id == r.ID {
+			m.breach(committedOutOfOrder, r.At, see(e.at, "%s executes it", m.name(r.LP)),
+				"%s commits %s at %v, but has already committed it or a newer event", m.name(r.LP), r.Message(), e.time)
+			return
+		}
+	}
+	msg := m.messages.find(r.ID)
+	if msg == nil && p.unlogged > 0 {
+		p.unlogged--
+		return
+	}
+	var story []spec.Evidence
+	if msg != nil {
+		story = m.story(msg)
+	}
+	m.breach(committedNotStanding, r.At, story,
+		"%s commits %s, which it has not executed, has undone, or has already committed or passed over", m.name(r.LP), r.Message())
+}
+
+// justifyCommits looks at the record after commits that went beyond GVT. Seen
+// from its event handlers, ROSS commits just before it shows the GVT that
+// allows it, so that record may be such a GVT. A rank that never shows one, as
+// in a sequential run, cannot be judged.
+func (m *Monitor) justifyCommits(rank *rank, r *Record) {
+	switch {
+	case r.Op == GVT && r.Time >= rank.early && !rank.overdue:
+	case r.Op == GVT && !rank.overdue:
+		m.breach(committedEarly, rank.earlyAt, see(r.At, "the rank adopts GVT %v", r.Time),
+			"%s commits an event at %v, beyond GVT %v", m.name(rank.earlyLP), rank.early, r.Time)
+	case rank.gvt > -spec.Inf:
+		m.breach(committedEarly, rank.earlyAt, rank.adoption(), "%s commits an event at %v, beyond GVT %v", m.name(rank.earlyLP), rank.early, rank.gvt)
+	case r.Op == GVT:
+		m.breach(committedEarly, rank.earlyAt, see(r.At, "the rank adopts its first GVT"),
+			"%s commits an event at %v before there is any GVT", m.name(rank.earlyLP), rank.early)
+	default:
+		rank.overdue = true
+		return
+	}
+	rank.early, rank.overdue = -spec.Inf, false
+}
+
+// notCommitted checks that the event being undone, the ith, is not committed.
+func (m *Monitor) notCommitted(p *process, i int, r *Record) {
+	if i < int(p.committed) {
+		m.breach(committedUndone, r.At, see(p.events[i].at, "%s executes it", m.name(r.LP)),
+			"%s undoes %s at %v after committing it", m.name(r.LP), r.Message(), p.events[i].time)
+	}
+}

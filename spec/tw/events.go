@@ -1,0 +1,179 @@
+package tw
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/warpcheck/warpcheck/spec"
+)
+
+// This file keeps the books for send, execute and undo, and calls the laws that bear on each.
+
+func (m *Monitor) send(r *Record) error {
+	msg := m.messages.open(r)
+	if msg.is(sent) {
+		return m.reused(msg, r)
+	}
+	m.aboveFloor(sentBelow, r, r.Time, "sends")
+	msg.sentAt = r.At
+	m.address(msg, r)
+	msg.from, msg.key = r.LP, r.Key
+	msg.mark(sent)
+	m.attribute(msg, r)
+	return nil
+}
+
+// attribute makes a message the work of the event that its sender executed last.
+func (m *Monitor) attribute(msg *message, r *Record) {
+	p := &m.processes[r.LP]
+	switch {
+	case p.phase >= rollingBack:
+		m.silent(p, r)
+		msg.mark(orphan)
+		msg.undoneAt = p.undoneAt
+	case len(p.events) == 0: // at start-up, or by an event that is final
+		m.notIntoPast(&event{time: p.past}, msg, r)
+		msg.mark(certain)
+	default:
+		e := &p.events[len(p.events)-1]
+		m.notIntoPast(e, msg, r)
+		e.sends++
+		p.sent = append(p.sent, r.ID)
+	}
+}
+
+// reused explains a second send under one id.
+func (m *Monitor) reused(msg *message, r *Record) error {
+	if msg.sentAt.File() != r.At.File() {
+		return fmt.Errorf("id %s is sent in another file too, at line %d: is the same rank given twice? "+
+			"If not, make ids unique across ranks by putting the rank in them", r.Message(), msg.sentAt.Line())
+	}
+	return fmt.Errorf("id %s was already used by the send at line %d. An id names one send, so a re-execution must send under new ids: "+
+		"draw them from a counter outside the process's state, which does not roll back, and log the counter that does as \"key\"",
+		r.Message(), msg.sentAt.Line())
+}
+
+func (m *Monitor) execute(r *Record) {
+	p := &m.processes[r.LP]
+	m.aboveFloor(executedBelow, r, r.Time, "executes")
+	m.inOrder(p, r)
+	m.restores(p, r)
+	m.deliver(r)
+	p.events = append(p.events, event{id: r.ID, time: r.Time, state: r.State, at: r.At})
+	p.phase, p.rank = running, r.Rank
+}
+
+func (m *Monitor) undo(r *Record) {
+	p := &m.processes[r.LP]
+	i, end := len(p.events)-1, len(p.sent)
+	for ; i >= 0 && p.events[i].id != r.ID; i-- {
+		end -= int(p.events[i].sends)
+	}
+	if i < 0 {
+		m.undoUnknown(p, r)
+		return
+	}
+	e := p.events[i]
+	m.newestFirst(p, i, r)
+	if m.aboveFloor(undoneBelow, r, e.time, "undoes") {
+		m.notCommitted(p, i, r)
+	}
+
+	start := end - int(e.sends)
+	for _, id := range p.sent[start:end] {
+		if msg := m.messages.find(id); msg != nil {
+			msg.mark(orphan)
+			msg.undoneAt = r.At
+			m.forgetPair(msg)
+		}
+	}
+	if msg := m.messages.find(r.ID); msg != nil && msg.standing > 0 {
+		msg.standing--
+		msg.rolledBackAt = r.At
+		m.forgetPair(msg)
+	}
+	p.sent = slices.Delete(p.sent, start, end)
+	p.events = slices.Delete(p.events, i, i+1)
+	if i < int(p.final) {
+		p.final--
+	}
+	if i < int(p.committed) {
+		p.committed--
+	}
+	p.phase, p.undoneAt = rollingBack, r.At
+	p.restored, p.restoredAt = e.state, e.at
+}
+
+// undoUnknown judges the undoing of an event that is not on the books: it has
+// been settled and forgotten, or it does not stand.
+func (m *Monitor) undoUnknown(p *process, r *Record) {
+	rank := &m.ranks[r.Rank]
+	switch {
+	case p.past == -spec.Inf || m.Knows(r.ID):
+		m.breach(undoneNotStanding, r.At, nil, "%s undoes %s, which it has not executed or has already undone", m.name(r.LP), r.Message())
+	case rank.gvt == -spec.Inf:
+		m.breach(committedUndone, r.At, nil, "%s undoes %s, which is not among its uncommitted events", m.name(r.LP), r.Message())
+	default:
+		m.breach(undoneBelow, r.At, rank.adoption(), "%s undoes %s, which is not among its events at or above GVT %v", m.name(r.LP), r.Message(), rank.gvt)
+	}
+}
+
+// A message is what the ranks have told of one ID, in whatever order.
+type message struct {
+	id       ID
+	time     spec.Time // Inf until a record gives it
+	key      Digest
+	from, to LP
+	standing int32 // executions that have not been undone
+	facts    fact
+
+	trail `explore:"-"`
+}
+
+// A trail is where the facts of a message were logged.
+type trail struct {
+	spelt                                                                  string
+	sentAt, undoneAt, cancelledAt, annihilatedAt, executedAt, rolledBackAt spec.Place
+}
+
+type fact uint8
+
+const (
+	addressed   fact = 1 << iota // to is known
+	stamped                      // time is known
+	sent                         // from and key are known
+	orphan                       // the event that sent it was undone
+	cancelled                    // its anti-message was released
+	annihilated                  // and met it
+	certain                      // the event that sent it cannot be undone
+	settled                      // it is to be forgotten
+)
+
+func (msg *message) is(f fact) bool { return msg.facts&f == f }
+func (msg *message) mark(f fact)    { msg.facts |= f }
+func (msg *message) name() string   { return name(msg.id, msg.spelt) }
+
+func newMessage(r *Record) message {
+	// A copy of the name lets go of the buffer that the record was read from.
+	return message{id: r.ID, time: spec.Inf, trail: trail{spelt: strings.Clone(r.Name)}}
+}
+
+// story gives the lines of a message's life as evidence.
+func (m *Monitor) story(msg *message) []spec.Evidence {
+	var lines []spec.Evidence
+	add := func(at spec.Place, format string, args ...any) {
+		if at != 0 {
+			lines = append(lines, see(at, format, args...)...)
+		}
+	}
+	add(msg.sentAt, "%s sends %s to %s, stamped %v", m.name(msg.from), msg.name(), m.name(msg.to), msg.time)
+	add(msg.undoneAt, "%s undoes the event that sent it", m.name(msg.from))
+	add(msg.cancelledAt, "%s cancels it", m.name(msg.from))
+	add(msg.executedAt, "%s executes it", m.name(msg.to))
+	if msg.standing == 0 {
+		add(msg.rolledBackAt, "%s rolls that back", m.name(msg.to))
+	}
+	add(msg.annihilatedAt, "it is annihilated")
+	return lines
+}

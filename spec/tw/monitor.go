@@ -1,0 +1,218 @@
+// Package tw executes the laws of Time Warp. A [Monitor] observes what an
+// engine did, a [Record] at a time, and returns what breaks a law. Each law
+// has a file of its own name.
+//
+// Order counts within a rank, never across ranks, so a message may be seen
+// executed before it is seen sent. What is done wrongly is found at once. What
+// is missing can be judged only below the horizon, the time that every rank's
+// GVT has passed; there the monitor settles its accounts and forgets.
+package tw
+
+import (
+	"fmt"
+
+	"github.com/warpcheck/warpcheck/spec"
+)
+
+// A Monitor judges one run. It is a plain value that a model checker may copy
+// and compare: settings, evidence and counts are tagged to be left out.
+type Monitor struct {
+	// Against is the sequential run to compare with, if there is one.
+	Against *History `explore:"-"`
+	// Name names processes in findings. The default is LP.String.
+	Name func(LP) string `explore:"-"`
+	// EndTime, if it is known beforehand, lets what is missing below it be
+	// reported as soon as GVT passes, instead of by End.
+	EndTime spec.Time `explore:"-"`
+	// Finite forgets a message as soon as it is annihilated, so that its ID may
+	// be used again and a model checker meets the same state again.
+	Finite bool `explore:"-"`
+	// Exercised holds the laws that the records have put to the test.
+	Exercised spec.LawSet `explore:"-"`
+
+	ranks     []rank
+	processes []process
+	messages  table
+	// horizon is the time below which all is settled.
+	horizon  spec.Time
+	suspects []suspect
+	// Optional lines are missed only in a log that has some.
+	logsGVT, logsCancel, logsAnnihilate bool
+
+	tally `explore:"-"`
+}
+
+// A tally is what decides no verdict in a run that a model checker can hold.
+type tally struct {
+	found     []spec.Finding
+	unsettled int       // records since the last settling
+	latest    spec.Time // of the final events
+	strangers bool      // a rank's log seems to be missing
+}
+
+type rank struct {
+	gvt   spec.Time // -Inf until one is adopted
+	end   spec.Time
+	ended bool
+	// early is the latest commit that waits for a GVT to justify it; overdue
+	// says that something other than a commit came first.
+	early   spec.Time
+	overdue bool
+
+	finite         spec.Time  `explore:"-"` // the last GVT short of infinity
+	gvtAt, earlyAt spec.Place `explore:"-"`
+	earlyLP        LP         `explore:"-"`
+}
+
+// A process holds its standing events, oldest first, and what they sent.
+type process struct {
+	events []event
+	sent   []ID
+	// The events before final are below the horizon, and those before committed
+	// are committed or were passed over. An event before both is dropped.
+	final, committed int32
+	// past is the time of the newest event dropped.
+	past spec.Time
+	// unlogged counts the events that were dropped before their commit was seen.
+	unlogged int
+	phase    phase
+	// restored is the state that the next event must start from, if not zero.
+	restored Digest
+	// compared counts the events found equal to the sequential run's.
+	compared int
+	diverged bool
+	rank     int32
+
+	undoneAt, restoredAt spec.Place `explore:"-"`
+}
+
+type phase uint8
+
+const (
+	absent phase = iota
+	starting
+	running
+	rollingBack
+	coasting
+)
+
+type event struct {
+	id    ID
+	time  spec.Time
+	state Digest
+	sends int32
+	at    spec.Place `explore:"-"`
+}
+
+// NewMonitor starts on a run whose records come from the given number of ranks.
+func NewMonitor(ranks int) *Monitor {
+	m := &Monitor{ranks: make([]rank, ranks), horizon: -spec.Inf}
+	for i := range m.ranks {
+		m.ranks[i] = rank{gvt: -spec.Inf, early: -spec.Inf, finite: -spec.Inf}
+	}
+	return m
+}
+
+// Observe takes a rank's next record and returns what it shows to be broken.
+// An error says that the records cannot be the log of any run, right or wrong.
+func (m *Monitor) Observe(r *Record) ([]spec.Finding, error) {
+	if err := m.admit(r); err != nil {
+		return nil, err
+	}
+	m.found = nil
+	m.unsettled++
+	rank := &m.ranks[r.Rank]
+	if rank.early > rank.gvt && r.Op != Commit {
+		m.justifyCommits(rank, r)
+	}
+	var err error
+	switch r.Op {
+	case Send:
+		err = m.send(r)
+	case Execute:
+		m.execute(r)
+	case Undo:
+		m.undo(r)
+	case GVT:
+		m.adopt(r)
+		m.settleSoon()
+	case Commit:
+		m.commit(r)
+		if !m.logsGVT {
+			m.settleSoon()
+		}
+	case End:
+		rank.ended, rank.end = true, r.Time
+	case Receive:
+		m.address(m.messages.open(r), r)
+	case Cancel:
+		m.cancel(r)
+	case Annihilate:
+		m.annihilate(r)
+	case Keep:
+		m.keep(r)
+	case Coast:
+		m.coast(r)
+	case Census:
+		m.balance(r)
+	case Stuck:
+		m.stuck(r)
+	}
+	return m.found, err
+}
+
+// Knows reports whether the monitor still remembers a message with this ID.
+func (m *Monitor) Knows(id ID) bool { return m.messages.find(id) != nil }
+
+// admit refuses a record that no log can hold, and makes room for its process.
+func (m *Monitor) admit(r *Record) error {
+	switch {
+	case r.Op < Send || r.Op > Stuck:
+		return fmt.Errorf("there is no op %d", r.Op)
+	case r.Rank < 0 || int(r.Rank) >= len(m.ranks):
+		return fmt.Errorf("rank %d is not one of the %d ranks", r.Rank, len(m.ranks))
+	case uint32(r.LP) >= MaxProcesses || uint32(r.To) >= MaxProcesses:
+		return fmt.Errorf("processes are numbered from 0 to %d", MaxProcesses-1)
+	case r.Time != r.Time:
+		return fmt.Errorf("the time of this %s is NaN", r.Op)
+	case m.ranks[r.Rank].ended && r.Op != End && r.Op != Commit && r.Op != GVT && r.Op != Census && r.Op != Stuck:
+		return fmt.Errorf("%s comes after end; give each rank as a file of its own, and one run at a time", r.Op)
+	case r.Op == GVT || r.Op == End || r.Op == Census || r.Op == Stuck:
+		return nil
+	}
+	for int(r.LP) >= len(m.processes) {
+		m.processes = append(m.processes, process{past: -spec.Inf})
+	}
+	// Any rank may send on a process's behalf at start-up. After that it has one home.
+	switch p := &m.processes[r.LP]; {
+	case p.phase == absent:
+		p.phase = starting
+	case p.phase > starting && p.rank != r.Rank && (r.Op == Execute || r.Op == Undo):
+		return fmt.Errorf("process %s runs in another file too: is the same rank given twice, or are two runs mixed?", m.name(r.LP))
+	}
+	return nil
+}
+
+// MaxProcesses limits the numbers of processes.
+const MaxProcesses = 1 << 24
+
+func (m *Monitor) name(p LP) string {
+	if m.Name == nil {
+		return p.String()
+	}
+	return m.Name(p)
+}
+
+// breach records a finding.
+func (m *Monitor) breach(k spec.Kind, at spec.Place, evidence []spec.Evidence, format string, args ...any) {
+	m.found = append(m.found, finding(k, at, evidence, format, args...))
+}
+
+func finding(k spec.Kind, at spec.Place, evidence []spec.Evidence, format string, args ...any) spec.Finding {
+	return spec.Finding{Kind: k, At: at, Evidence: evidence, Message: fmt.Sprintf(format, args...)}
+}
+
+// see gives one line of evidence.
+func see(at spec.Place, format string, args ...any) []spec.Evidence {
+	return []spec.Evidence{{At: at, Shows: fmt.Sprintf(format, args...)}}
+}
