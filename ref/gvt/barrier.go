@@ -58,7 +58,8 @@ func (b *Barrier) Control(p timewarp.Port, _ tw.LP, s timewarp.Signal) {
 }
 
 func (b *Barrier) report(p timewarp.Port) timewarp.Signal {
-	p.Pause(true)
+	// An event at GVT is not held up: round after round could otherwise starve it.
+	p.Pause(p.LVT() > p.Adopted())
 	s := timewarp.Signal{Kind: "still", Count: b.Balance, Time: p.LVT()}
 	if b.Stirred {
 		s.Kind = "stirred"

@@ -48,11 +48,13 @@ type Port interface {
 	// Pause stops or resumes the execution of events. A paused process still
 	// receives, and so still rolls back and sends anti-messages.
 	Pause(paused bool)
-	// Adopt gives the process a new GVT.
+	// Adopt gives the process a new GVT, and Adopted is its last, at first 0.
 	Adopt(gvt spec.Time)
+	Adopted() spec.Time
 }
 
 func (p turn[S]) Self() tw.LP               { return p.lp }
 func (p turn[S]) Processes() int            { return len(p.kernel.Processes) }
 func (p turn[S]) Signal(to tw.LP, s Signal) { p.post(to, Packet{Kind: Control, Signal: s}) }
+func (p turn[S]) Adopted() spec.Time        { return p.GVT }
 func (p turn[S]) Pause(paused bool)         { p.Paused = paused }

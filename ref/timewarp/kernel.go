@@ -62,14 +62,16 @@ type Action struct {
 	Op      tw.Op
 	LP      tw.LP
 	Message model.Message
-	Time    spec.Time // of a GVT
-	State   tw.Digest // of an Execute or Coast: the state before the event
-	Outcome           // of a Commit
+	Time    spec.Time  // of a GVT
+	State   tw.Digest  // of an Execute or Coast: the state before the event
+	Outcome            // of a Commit
+	To      tw.LP      // of a Post
+	Kind    PacketKind // of a Post
 }
 
 // Actions that no log records.
 const (
-	Post        tw.Op = 128 + iota // a packet is on its way to LP
+	Post        tw.Op = 128 + iota // a packet entered the network
 	Collect                        // fossil collection dropped a message from an input queue
 	CollectAnti                    // or an anti-message from an output queue
 )
