@@ -27,7 +27,7 @@ func (p turn[S]) restore() {
 	}
 	p.State = p.lastSaved().State
 	for _, e := range p.Input[p.lastSaved().After-p.Collected : p.Executed] {
-		p.observe(Action{Op: tw.Coast, LP: p.lp, Message: e.Message, State: p.State.Digest()})
+		p.did(tw.Coast, e.Message)
 		p.State, _ = model.Execute(p.kernel.Model, p.State, e.Message)
 	}
 }

@@ -28,14 +28,14 @@ func (p turn[S]) Adopt(gvt spec.Time) {
 	if gvt == p.GVT {
 		return
 	}
-	p.observe(Action{Op: tw.GVT, LP: p.lp, Time: gvt})
+	p.observe(Action{Op: tw.GVT, LP: p.lp, GVT: gvt, Was: p.GVT})
 	if p.finished() {
 		return
 	}
 	p.GVT = gvt
 	for ; p.Committed < p.Executed && p.Input[p.Committed].Time < gvt; p.Committed++ {
 		e := p.Input[p.Committed]
-		p.observe(Action{Op: tw.Commit, LP: p.lp, Message: e.Message, Outcome: e.Outcome})
+		p.observe(Action{Op: tw.Commit, LP: p.lp, Packet: Packet{Message: e.Message}, Outcome: e.Outcome})
 	}
 	p.collectFossils()
 	if p.finished() {

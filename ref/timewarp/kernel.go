@@ -59,14 +59,12 @@ const (
 
 // An Action is one thing that a step did. Op is what a log would call it.
 type Action struct {
-	Op      tw.Op
-	LP      tw.LP
-	Message model.Message
-	Time    spec.Time  // of a GVT
-	State   tw.Digest  // of an Execute or Coast: the state before the event
+	Op       tw.Op
+	LP, To   tw.LP     // To is of a Post
+	Packet             // of a Post; of the rest, only its Message
+	State    tw.Digest // of an Execute or Coast: the state before the event
 	Outcome            // of a Commit
-	To      tw.LP      // of a Post
-	Kind    PacketKind // of a Post
+	GVT, Was spec.Time // of a GVT: the new, and the process's last
 }
 
 // Actions that no log records.
@@ -168,4 +166,10 @@ func (k *Kernel[S]) turn(lp tw.LP, observe func(Action)) turn[S] {
 	return turn[S]{&k.Processes[lp], lp, k, observe}
 }
 
-func (p turn[S]) did(op tw.Op, m model.Message) { p.observe(Action{Op: op, LP: p.lp, Message: m}) }
+func (p turn[S]) did(op tw.Op, m model.Message) {
+	a := Action{Op: op, LP: p.lp, Packet: Packet{Message: m}}
+	if op == tw.Execute || op == tw.Coast {
+		a.State = p.State.Digest()
+	}
+	p.observe(a)
+}

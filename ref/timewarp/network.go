@@ -41,7 +41,7 @@ func (p turn[S]) transmit(sign PacketKind, m model.Message) {
 func (p turn[S]) post(to tw.LP, packet Packet) {
 	packet.From = p.lp
 	p.kernel.Network[to].put(packet, p.kernel.Options.Reorder)
-	p.observe(Action{Op: Post, LP: p.lp, Message: packet.Message, To: to, Kind: packet.Kind})
+	p.observe(Action{Op: Post, LP: p.lp, To: to, Packet: packet})
 }
 
 // deliver hands a packet to its process. The GVT algorithm hears of a message

@@ -52,7 +52,7 @@ func (p *Process[S]) LVT() spec.Time {
 // execute handles the next message, without waiting to learn if that is safe.
 func (p turn[S]) execute() {
 	event := p.Input[p.Executed].Message
-	p.observe(Action{Op: tw.Execute, LP: p.lp, Message: event, State: p.State.Digest()})
+	p.did(tw.Execute, event)
 	var effects model.Effects
 	p.State, effects = model.Execute(p.kernel.Model, p.State, event)
 	p.Input[p.Executed].Outcome = Outcome{effects.Output, effects.Failure}
