@@ -1,0 +1,308 @@
+// Package logs reads and writes the two formats of log: Time Warp, with a file
+// for each rank, and federation. [Open] finds a run's files and tells their
+// kind. The Append functions write a line, and a [FederationParser] reads one.
+package logs
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/warpcheck/warpcheck/spec"
+)
+
+// A Kind is one of the two formats.
+type Kind uint8
+
+// The kind of a log follows from its first record.
+const (
+	TimeWarp Kind = iota + 1
+	Federation
+)
+
+func (k Kind) String() string { return [...]string{"empty", "Time Warp", "federation"}[k] }
+
+// Options say how to read. The zero value reads no standard input and no notes.
+type Options struct {
+	// Stdin is what the path "-" reads.
+	Stdin io.Reader
+	// Notes keeps the notes, which otherwise take no memory.
+	Notes bool
+}
+
+// A Log is the files of one run. Its records can be read once.
+type Log struct {
+	Kind Kind
+	// Files names the files, in the order that places and ranks refer to.
+	Files []string
+	// Skipped names the files of a folder that hold JSON Lines but no log.
+	Skipped []string
+	// Notes holds the comments read so far, if they were asked for.
+	Notes []Note
+
+	options Options
+	sources []*source
+	size    int // of a block
+	closers []func()
+}
+
+// A Note is a comment in a log: its "text", or else the whole line.
+type Note struct {
+	At   spec.Place
+	Text string
+}
+
+// Open takes files, folders and "-". A folder stands for the logs in it.
+func Open(paths []string, options Options) (*Log, error) {
+	l := &Log{options: options}
+	if err := l.open(paths); err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close stops the reading and releases the files.
+func (l *Log) Close() {
+	for _, c := range l.closers {
+		c()
+	}
+	l.closers = nil
+}
+
+// Cut names the files that break off in mid-line, once all has been read.
+func (l *Log) Cut() []string { return l.names(func(s *source) bool { return s.cut }) }
+
+// Empty names the files that hold no record.
+func (l *Log) Empty() []string { return l.names(func(s *source) bool { return s.kind == 0 }) }
+
+func (l *Log) names(want func(*source) bool) (names []string) {
+	for _, s := range l.sources {
+		if want(s) {
+			names = append(names, s.name)
+		}
+	}
+	return names
+}
+
+// ErrorAt gives an error the file and line of its cause.
+func (l *Log) ErrorAt(at spec.Place, err error) error {
+	return l.sources[at.File()].errorAt(at.Line(), err)
+}
+
+// A file is a path that may hold a log.
+type file struct {
+	path  string
+	info  os.FileInfo // nil for standard input
+	found bool        // it lay in a folder, and was not asked for by name
+}
+
+func (l *Log) open(paths []string) error {
+	files, err := list(paths)
+	if err != nil {
+		return err
+	}
+	// Blocks are large enough to be worth handing to another core, and all together they stay small.
+	l.size = min(128<<10, max(12<<10, 2<<20/len(files)))
+	var first *source
+	bySize := map[int64][]file{}
+	for _, f := range files {
+		s, err := l.add(f)
+		if err != nil {
+			return err
+		}
+		if s == nil {
+			continue
+		}
+		if f.info != nil {
+			for _, g := range bySize[f.info.Size()] {
+				if os.SameFile(f.info, g.info) {
+					return fmt.Errorf("%s is given twice, the first time as %s", f.path, g.path)
+				}
+			}
+			bySize[f.info.Size()] = append(bySize[f.info.Size()], f)
+		}
+		switch {
+		case s.kind == 0:
+		case first == nil:
+			first, l.Kind = s, s.kind
+		case s.kind != l.Kind:
+			return s.errorAt(s.first, fmt.Errorf("two kinds of log are mixed: this is a %v log, and %s is a %v log", s.kind, first.name, l.Kind))
+		}
+	}
+	switch {
+	case len(l.sources) == 0:
+		return fmt.Errorf("%s: there is no log in this folder; its subfolders are not searched", paths[0])
+	case first == nil:
+		return fmt.Errorf("%s: the log is empty: it has no whole record, so there is nothing to judge", l.Files[0])
+	}
+	return nil
+}
+
+func list(paths []string) ([]file, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no log is given")
+	}
+	var files []file
+	for i, path := range paths {
+		if path == "-" {
+			if slices.Contains(paths[:i], "-") {
+				return nil, errors.New("standard input is given twice")
+			}
+			files = append(files, file{path: path})
+			continue
+		}
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if !info.IsDir() {
+			files = append(files, file{path: path, info: info})
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		before := len(files)
+		for _, e := range entries {
+			name := filepath.Join(path, e.Name())
+			switch info, err := os.Stat(name); {
+			case isLitter(e.Name()):
+			case err != nil && namedAsLog(name):
+				return nil, err
+			case err == nil && info.Mode().IsRegular():
+				files = append(files, file{name, info, true})
+			}
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("%s: there is no log in this folder; its subfolders are not searched", path)
+		}
+	}
+	return files, nil
+}
+
+// isLitter knows hidden files and editors' copies, which may well hold an old log.
+func isLitter(name string) bool {
+	return strings.ContainsAny(name[:1], ".#") || strings.HasSuffix(name, "~") ||
+		slices.Contains([]string{".bak", ".orig", ".old", ".swp", ".tmp"}, strings.ToLower(filepath.Ext(name)))
+}
+
+func namedAsLog(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	for _, compressed := range []string{".gz", ".zst", ".zstd"} {
+		name = strings.TrimSuffix(name, compressed)
+	}
+	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".ndjson")
+}
+
+// add opens a file. It gives nil for one that merely lay in the folder.
+func (l *Log) add(f file) (*source, error) {
+	var r io.Reader
+	switch {
+	case f.info == nil && l.options.Stdin == nil:
+		return nil, errors.New("there is no standard input to read")
+	case f.info == nil:
+		r, f.path = l.options.Stdin, "stdin"
+	case f.info.Mode().IsRegular():
+		r = &reopened{path: f.path}
+	default: // a pipe cannot be opened twice
+		pipe, err := os.Open(f.path)
+		if err != nil {
+			return nil, err
+		}
+		r, l.closers = pipe, append(l.closers, func() { pipe.Close() })
+	}
+	s, err := newSource(f.path, r, l.size)
+	foreign := false
+	if err == nil {
+		s.index = len(l.sources)
+		foreign, err = l.sniff(s)
+	}
+	switch {
+	case f.found && !namedAsLog(f.path) && (s == nil || s.first == 0):
+		return nil, nil
+	case f.found && foreign:
+		l.Skipped = append(l.Skipped, f.path)
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	l.sources, l.Files = append(l.sources, s), append(l.Files, f.path)
+	return s, nil
+}
+
+// sniff reads up to a file's first record, and leaves it to be read again. A
+// file is foreign if it begins with JSON Lines that have nothing of a log.
+func (l *Log) sniff(s *source) (foreign bool, err error) {
+	var f fields
+	for {
+		b, err := s.next()
+		if errors.Is(err, io.EOF) {
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		var notes []Note
+		for n, line := range b.lines {
+			if err := f.split(line); err != nil {
+				ours := bytes.Contains(b.text, []byte(`"op"`)) || f.has(keyLP) || f.has(keyFed)
+				return !ours && !errors.Is(err, errSyntax), s.errorAt(n, err)
+			}
+			if f.isNote() {
+				notes = append(notes, f.note(s.place(n), line))
+				continue
+			}
+			s.first, s.held = n, &b
+			if s.kind, err = f.kind(); err != nil {
+				return false, s.errorAt(n, err)
+			}
+			return false, nil
+		}
+		if l.options.Notes {
+			l.Notes = append(l.Notes, notes...)
+		}
+	}
+}
+
+func (f *fields) isNote() bool { return bytes.EqualFold(f.values[keyOp].text, []byte("note")) }
+
+func (f *fields) note(at spec.Place, line []byte) Note {
+	if f.has(keyText) {
+		if text := f.text(keyText); text != nil {
+			line = text
+		}
+	}
+	return Note{at, string(line)}
+}
+
+// kind tells which format a record belongs to. Only send and receive are ops of both.
+func (f *fields) kind() (Kind, error) {
+	op := f.text(keyOp)
+	switch warp, federation := timeWarpOp(op) != 0, federationOp(op) != 0; {
+	case f.err != nil:
+		return 0, f.err
+	case !warp && !federation:
+		return 0, fmt.Errorf("there is no op %s", f.values[keyOp])
+	case !federation || warp && f.has(keyLP):
+		return TimeWarp, nil
+	case !warp || f.has(keyFed):
+		return Federation, nil
+	}
+	return 0, fmt.Errorf(`%s needs "lp" in a Time Warp log, or "fed" in a federation log`, f.values[keyOp])
+}
+
+// stray explains a record that a log of the given kind cannot hold, if it is
+// of the other kind or of neither.
+func (f *fields) stray(in Kind) error {
+	kind, err := f.kind()
+	if err == nil && kind != in {
+		return fmt.Errorf("two kinds of log are mixed: this is a %v record in a %v log", kind, in)
+	}
+	return err
+}
