@@ -1,0 +1,45 @@
+package simulation
+
+import (
+	"github.com/warpcheck/warpcheck/ref/model"
+	"github.com/warpcheck/warpcheck/ref/timewarp"
+	"github.com/warpcheck/warpcheck/spec/tw"
+)
+
+func half(m *model.Message, anti bool) tw.Half {
+	return tw.Half{From: m.From, To: m.To, Time: m.Time, Content: content(m), Anti: anti}
+}
+
+// alwaysCounted is the size up to which a system has a census after every step.
+// A larger one has them as often as keeps the cost of a step constant.
+const alwaysCounted = 200
+
+// census sums the messages and anti-messages in the kernel's real queues.
+func (w *world[S]) census() {
+	w.uncounted++
+	if size := len(w.held) + len(w.Processes); size > alwaysCounted && w.uncounted < 16*size && !w.monitor.Finite && !w.Done() {
+		return
+	}
+	held := w.held[:0]
+	for lp := range w.Processes {
+		p := &w.Processes[lp]
+		for i := range p.Input {
+			held = append(held, half(&p.Input[i].Message, false))
+		}
+		for i := range p.Early {
+			held = append(held, half(&p.Early[i], true))
+		}
+		for _, antis := range [...][]timewarp.Anti{p.Output, p.Doubtful} {
+			for i := range antis {
+				held = append(held, half(&antis[i].Message, true))
+			}
+		}
+		for i := range w.Network[lp] {
+			if packet := &w.Network[lp][i]; packet.Kind != timewarp.Control {
+				held = append(held, half(&packet.Message, packet.Kind == timewarp.Negative))
+			}
+		}
+	}
+	w.held, w.uncounted = held, 0
+	w.record(w.ledger.Census(held))
+}
