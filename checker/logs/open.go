@@ -27,6 +27,9 @@ const (
 
 func (k Kind) String() string { return [...]string{"empty", "Time Warp", "federation"}[k] }
 
+// Stdin is the name that standard input has among a log's files.
+const Stdin = "stdin"
+
 // Options say how to read. The zero value reads no standard input and no notes.
 type Options struct {
 	// Stdin is what the path "-" reads.
@@ -208,7 +211,7 @@ func (l *Log) add(f file) (*source, error) {
 	case f.info == nil && l.options.Stdin == nil:
 		return nil, errors.New("there is no standard input to read")
 	case f.info == nil:
-		r, f.path = l.options.Stdin, "stdin"
+		r, f.path = l.options.Stdin, Stdin
 	case f.info.Mode().IsRegular():
 		r = &reopened{path: f.path}
 	default: // a pipe cannot be opened twice

@@ -44,6 +44,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		checkCommand(),
 		lawsCommand(),
 	)
 	root.SetArgs(args)

@@ -51,7 +51,7 @@ func (m *Monitor) cancel(r *Record) {
 
 func (m *Monitor) annihilate(r *Record) {
 	m.logsAnnihilate = true
-	msg := m.messages.open(r)
+	msg := m.open(r)
 	m.address(msg, r)
 	if msg.is(annihilated) {
 		m.breach(twiceCancelled, r.At, m.story(msg), "%s is annihilated a second time", r.Message())

@@ -43,7 +43,7 @@ func (m *Monitor) misdelivered(msg *message, r *Record, to LP, t spec.Time) {
 
 // deliver is the "at most once" of tw.delivery.
 func (m *Monitor) deliver(r *Record) {
-	msg := m.messages.open(r)
+	msg := m.open(r)
 	m.address(msg, r)
 	if msg.standing > 0 {
 		m.breach(duplicate, r.At, m.story(msg), "%s executes %s again without having undone it", m.name(r.LP), r.Message())

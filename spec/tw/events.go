@@ -11,7 +11,7 @@ import (
 // This file keeps the books for send, execute and undo, and calls the laws that bear on each.
 
 func (m *Monitor) send(r *Record) error {
-	msg := m.messages.open(r)
+	msg := m.open(r)
 	if msg.is(sent) {
 		return m.reused(msg, r)
 	}

@@ -43,10 +43,13 @@ func (m *Monitor) passed() spec.Time {
 	return least
 }
 
+// smallRun is the size of the books up to which they are settled at every chance.
+const smallRun = 64
+
 // settleSoon settles at once in a small run, and in a large one when enough
 // records have come to pay for going through the books.
 func (m *Monitor) settleSoon() {
-	if m.messages.index != nil && m.unsettled < 2*len(m.messages.rows)+len(m.processes)+len(m.ranks) {
+	if size := len(m.messages.rows) + len(m.processes) + len(m.ranks); !m.Finite && size > smallRun && m.unsettled < 2*size {
 		return
 	}
 	if !m.logsGVT {

@@ -24,8 +24,10 @@ type Monitor struct {
 	// EndTime, if it is known beforehand, lets what is missing below it be
 	// reported as soon as GVT passes, instead of by End.
 	EndTime spec.Time `explore:"-"`
-	// Finite forgets a message as soon as it is annihilated, so that its ID may
-	// be used again and a model checker meets the same state again.
+	// Finite is for a model checker, which must know a state when it meets it
+	// again: the monitor's value then depends on what it knows and not on the
+	// order in which it learnt it, and it forgets a message as soon as that is
+	// annihilated, so that the ID may be used again. Set it before any record.
 	Finite bool `explore:"-"`
 	// Exercised holds the laws that the records have put to the test.
 	Exercised spec.LawSet `explore:"-"`
@@ -144,7 +146,7 @@ func (m *Monitor) Observe(r *Record) ([]spec.Finding, error) {
 	case End:
 		rank.ended, rank.end = true, r.Time
 	case Receive:
-		m.address(m.messages.open(r), r)
+		m.address(m.open(r), r)
 	case Cancel:
 		m.cancel(r)
 	case Annihilate:

@@ -2,65 +2,83 @@ package tw
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 )
 
-// A table holds the messages that are not yet settled. While it is small it is
-// sorted by ID, so that the same messages make the same value and a model
-// checker knows a state again. Once it has grown it has an index.
+// A table holds the messages that are not yet settled. For a model checker it
+// is sorted by ID, so that the same messages make the same value. Otherwise it
+// is hashed. A map would do, but takes a fifth of the time of checking a log.
 type table struct {
-	rows  []message
-	index map[ID]int32
+	rows []message
+	// index finds rows by open addressing: it holds a row's number plus one.
+	index []int32 `explore:"-"`
 }
 
-const smallTable = 32
-
+// search gives a message's row, or else the place for it in rows or in the index.
 func (t *table) search(id ID) (int, bool) {
-	return slices.BinarySearchFunc(t.rows, id, func(msg message, id ID) int { return cmp.Compare(msg.id, id) })
+	if len(t.index) == 0 {
+		return slices.BinarySearchFunc(t.rows, id, func(msg message, id ID) int { return cmp.Compare(msg.id, id) })
+	}
+	mask := len(t.index) - 1
+	for slot := int(uint64(id)*0x9e3779b97f4a7c15>>33) & mask; ; slot = (slot + 1) & mask {
+		switch row := int(t.index[slot]) - 1; {
+		case row < 0:
+			return slot, false
+		case t.rows[row].id == id:
+			return row, true
+		}
+	}
 }
 
 // find gives nil for an unknown ID. The result is good until the table changes.
 func (t *table) find(id ID) *message {
-	if t.index != nil {
-		if i, ok := t.index[id]; ok {
-			return &t.rows[i]
-		}
-	} else if i, ok := t.search(id); ok {
+	if i, ok := t.search(id); ok {
 		return &t.rows[i]
 	}
 	return nil
 }
 
 // open finds the record's message, or adds it.
-func (t *table) open(r *Record) *message {
-	if msg := t.find(r.ID); msg != nil {
-		return msg
-	}
-	if t.index == nil && len(t.rows) == smallTable {
-		t.index = map[ID]int32{}
+func (m *Monitor) open(r *Record) *message {
+	t := &m.messages
+	if !m.Finite && 2*len(t.rows) >= len(t.index) {
+		t.index = make([]int32, 8<<bits.Len(uint(len(t.rows))))
 		t.reindex()
 	}
-	i := len(t.rows)
-	if t.index == nil {
-		i, _ = t.search(r.ID)
-	} else {
-		t.index[r.ID] = int32(i)
+	i, ok := t.search(r.ID)
+	switch {
+	case ok:
+	case m.Finite:
+		t.rows = slices.Insert(t.rows, i, newMessage(r))
+	default:
+		t.rows = append(t.rows, newMessage(r))
+		t.index[i], i = int32(len(t.rows)), len(t.rows)-1
 	}
-	t.rows = slices.Insert(t.rows, i, newMessage(r))
 	return &t.rows[i]
 }
 
 // sweep removes the messages that are marked settled.
 func (t *table) sweep() {
-	t.rows = slices.DeleteFunc(t.rows, func(msg message) bool { return msg.is(settled) })
-	if t.index != nil {
-		clear(t.index)
-		t.reindex()
+	kept := 0
+	for i := range t.rows {
+		if !t.rows[i].is(settled) {
+			t.rows[kept] = t.rows[i]
+			kept++
+		}
 	}
+	if len(t.index) > 0 {
+		// Shrinking keeps the cost of clearing in step with the table.
+		t.index = t.index[:min(len(t.index), 4<<bits.Len(uint(len(t.rows))))]
+		clear(t.index)
+	}
+	t.rows = t.rows[:kept]
+	t.reindex()
 }
 
 func (t *table) reindex() {
-	for i := range t.rows {
-		t.index[t.rows[i].id] = int32(i)
+	for i := 0; i < len(t.rows) && len(t.index) > 0; i++ {
+		slot, _ := t.search(t.rows[i].id)
+		t.index[slot] = int32(i + 1)
 	}
 }

@@ -1,0 +1,75 @@
+// Package check judges a run from its records: logs on disk with [Paths], or
+// the records of a Time Warp kernel in memory with [TimeWarp].
+package check
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/warpcheck/warpcheck/checker/logs"
+	"github.com/warpcheck/warpcheck/checker/report"
+)
+
+// Options are those of the check command. The zero value is good.
+type Options struct {
+	// Against is the path of a sequential run to compare a Time Warp run with.
+	Against string
+	// Policy silences findings and requires laws.
+	Policy report.Policy
+	// Stdin is what the path "-" reads.
+	Stdin io.Reader
+}
+
+// Paths judges one run's logs: files, folders, or "-". An error means bad
+// input, and names the file, the line and the cause.
+func Paths(paths []string, options Options) (*report.Report, error) {
+	log, err := logs.Open(paths, logs.Options{Stdin: options.Stdin})
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	rep := report.New(options.Policy, log.Files...)
+	if len(log.Skipped) > 0 {
+		rep.Note("not a log, so not read: %s", some(log.Skipped))
+	}
+	if log.Kind == logs.TimeWarp {
+		err = timeWarpLog(rep, log, options)
+	} else {
+		err = federationLog(rep, log, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return rep, nil
+}
+
+func federationLog(rep *report.Report, log *logs.Log, options Options) error {
+	if options.Against != "" {
+		return fmt.Errorf("%s is a federation log, and only a Time Warp log is checked against a sequential run", log.Files[0])
+	}
+	records, names, err := log.Federation()
+	if err != nil {
+		return err
+	}
+	doubtCut(rep, log)
+	if empty := log.Empty(); len(empty) > 0 {
+		rep.Doubt("there is no record in %s", some(empty))
+	}
+	return fmt.Errorf("%d records of %d federates: federation logs cannot be judged yet", len(records), len(names.Feds))
+}
+
+func doubtCut(rep *report.Report, log *logs.Log) {
+	if cut := log.Cut(); len(cut) > 0 {
+		rep.Doubt("the last line is cut off in %s, as when a run is killed", some(cut))
+	}
+}
+
+// some lists names, or the first few of many.
+func some(names []string) string {
+	const few = 3
+	if len(names) <= few+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+}
