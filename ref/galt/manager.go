@@ -18,6 +18,13 @@ import (
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
+// An RTI is a [Manager], or something built around one.
+type RTI interface {
+	Call(r *hla.Record)
+	Steps(steps []Step) []Step
+	Take(s Step, out []hla.Record) []hla.Record
+}
+
 // A Manager is the time manager of one federation.
 type Manager struct {
 	Algorithm Algorithm  `explore:"-"`
@@ -118,18 +125,13 @@ func (f *Federate) apply(r *hla.Record) {
 // send queues a message for its receivers: in timestamp order if it has a
 // stamp, its sender regulates and the receiver is constrained.
 func (m *Manager) send(r *hla.Record) {
-	msg := Message{Time: r.Time, ID: r.ID, Untimed: r.Untimed}
-	ordered := m.Federates[r.Fed].Regulating() && !r.Untimed
+	msg, ordered := m.message(r)
 	var reached []hla.Fed
 	for _, to := range m.subscribers(r) {
 		if !m.joined(to) {
 			continue
 		}
-		if f := &m.Federates[to]; ordered && f.Constrained() {
-			f.Queue.Push(msg)
-		} else {
-			f.Inbox = append(f.Inbox, msg)
-		}
+		m.Federates[to].enqueue(msg, ordered)
 		if r.ID != 0 {
 			reached = append(reached, to)
 		}
@@ -137,6 +139,18 @@ func (m *Manager) send(r *hla.Record) {
 	if ordered && r.ID != 0 {
 		msg.To = reached
 		m.Federates[r.Fed].Sent.Push(msg)
+	}
+}
+
+func (m *Manager) message(r *hla.Record) (_ Message, ordered bool) {
+	return Message{Time: r.Time, ID: r.ID, Untimed: r.Untimed}, m.Federates[r.Fed].Regulating() && !r.Untimed
+}
+
+func (f *Federate) enqueue(msg Message, ordered bool) {
+	if ordered && f.Constrained() {
+		f.Queue.Push(msg)
+	} else {
+		f.Inbox = append(f.Inbox, msg)
 	}
 }
 

@@ -39,6 +39,7 @@ func (q *Queue) remove(k int) Message {
 	h, last := *q, len(*q)-1
 	msg := h[k]
 	h[k], *q = h[last], h[:last]
+	h[last] = Message{}
 	if k < last {
 		q.down(k)
 		q.up(k)

@@ -10,22 +10,27 @@ import (
 type Step struct {
 	Kind Kind
 	Fed  hla.Fed
+	From hla.Fed // the other end of the link, in an Arrive
 }
 
 // A Kind is a kind of step.
 type Kind uint8
 
-// Each kind but Update begins as Deliver does.
+// Regulate, Constrain and Grant begin as Deliver does.
 const (
 	Deliver   Kind = iota // hand over receive-order messages and requests for retraction
 	Regulate              // begin regulation
 	Constrain             // begin constraint
 	Grant                 // deliver the messages that the advance covers, and grant it
 	Update                // bring the stored GALT up to date
+
+	Forward // of a [Remote]: a call reaches the manager
+	Return  // of a [Remote]: a callback reaches the federate
+	Arrive  // of [Peers]: a message or a null message reaches the federate
 )
 
 func (k Kind) String() string {
-	return [...]string{"deliver", "regulate", "constrain", "grant", "update"}[k]
+	return [...]string{"deliver", "regulate", "constrain", "grant", "update", "forward", "return", "arrive"}[k]
 }
 
 // Steps appends the enabled steps to steps. With none, the manager is at rest.
@@ -40,7 +45,7 @@ func (m *Manager) Steps(steps []Step) []Step {
 func (m *Manager) stepsFor(i hla.Fed, galt spec.Bound, steps []Step) []Step {
 	f := &m.Federates[i]
 	if len(f.Retracted) > 0 || len(f.Inbox) > 0 && f.receptive() {
-		steps = append(steps, Step{Deliver, i})
+		steps = append(steps, Step{Kind: Deliver, Fed: i})
 	}
 	if !f.Waiting() {
 		return steps
@@ -48,16 +53,16 @@ func (m *Manager) stepsFor(i hla.Fed, galt spec.Bound, steps []Step) []Step {
 	inside := !galt.Less(m.Need(i))
 	if f.Regulation == hla.Pending && (inside || !f.Constrained()) {
 		if _, ok := m.regulationTime(f); ok {
-			steps = append(steps, Step{Regulate, i})
+			steps = append(steps, Step{Kind: Regulate, Fed: i})
 		}
 	}
 	switch {
 	case inside && f.Constraint == hla.Pending:
-		steps = append(steps, Step{Constrain, i})
+		steps = append(steps, Step{Kind: Constrain, Fed: i})
 	case inside && f.Advancing():
-		steps = append(steps, Step{Grant, i})
+		steps = append(steps, Step{Kind: Grant, Fed: i})
 	case f.Listening() && m.Algorithm.StoresGALT() && (galt.Less(f.GALT) || f.GALT.Less(galt)):
-		steps = append(steps, Step{Update, i})
+		steps = append(steps, Step{Kind: Update, Fed: i})
 	}
 	return steps
 }
