@@ -20,26 +20,33 @@ func (w *world[S]) census() {
 	if size := len(w.held) + len(w.Processes); size > alwaysCounted && w.uncounted < 16*size && !w.monitor.Finite && !w.Done() {
 		return
 	}
-	held := w.held[:0]
+	w.held, w.uncounted = w.held[:0], 0
 	for lp := range w.Processes {
-		p := &w.Processes[lp]
-		for i := range p.Input {
-			held = append(held, half(&p.Input[i].Message, false))
-		}
-		for i := range p.Early {
-			held = append(held, half(&p.Early[i], true))
-		}
-		for _, antis := range [...][]timewarp.Anti{p.Output, p.Doubtful} {
-			for i := range antis {
-				held = append(held, half(&antis[i].Message, true))
-			}
-		}
-		for i := range w.Network[lp] {
-			if packet := &w.Network[lp][i]; packet.Kind != timewarp.Control {
-				held = append(held, half(&packet.Message, packet.Kind == timewarp.Negative))
-			}
+		w.held = inTransit(inQueues(w.held, &w.Processes[lp]), w.Network[lp])
+	}
+	w.record(w.ledger.Census(w.held))
+}
+
+func inQueues[S comparable](held []tw.Half, p *timewarp.Process[S]) []tw.Half {
+	for i := range p.Input {
+		held = append(held, half(&p.Input[i].Message, false))
+	}
+	for i := range p.Early {
+		held = append(held, half(&p.Early[i], true))
+	}
+	for _, antis := range [...][]timewarp.Anti{p.Output, p.Doubtful} {
+		for i := range antis {
+			held = append(held, half(&antis[i].Message, true))
 		}
 	}
-	w.held, w.uncounted = held, 0
-	w.record(w.ledger.Census(held))
+	return held
+}
+
+func inTransit(held []tw.Half, in timewarp.Inbox) []tw.Half {
+	for i := range in {
+		if in[i].Kind != timewarp.Control {
+			held = append(held, half(&in[i].Message, in[i].Kind == timewarp.Negative))
+		}
+	}
+	return held
 }

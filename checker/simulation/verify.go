@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/warpcheck/warpcheck/checker/explore"
 	"github.com/warpcheck/warpcheck/checker/report"
@@ -14,6 +15,7 @@ import (
 	"github.com/warpcheck/warpcheck/internal/save"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/tw"
 )
 
 // Beyond these no search would end, and a single state could fill the memory.
@@ -37,11 +39,7 @@ func (s System[S]) Verify(ctx context.Context, name string, o verify.Options) (*
 		r.Close(laws, 0)
 		return r, nil
 	}
-	r, err := verify.Run(ctx, verify.World[world[S], timewarp.Step]{
-		Name: name, Model: s.model(y, o.Policy), Laws: laws, Fairness: fairness,
-		Bounds: fmt.Sprintf("this model, of %d %s and %s", n, map[bool]string{true: "process", false: "processes"}[n == 1], report.Count(y.messages, "message")),
-		Replay: func(c *explore.Counterexample[timewarp.Step]) (verify.Replay, error) { return s.explain(y, c) },
-	}, o)
+	r, err := (&search[S]{System: &s, name: name, against: y, options: o}).run(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -54,65 +52,121 @@ func (s System[S]) Verify(ctx context.Context, name string, o verify.Options) (*
 	return r, nil
 }
 
-// model is the world as the model checker takes it. Ties are broken by
-// process number, so there is no symmetry to declare.
-func (s *System[S]) model(y *yardstick, policy report.Policy) explore.Model[world[S], timewarp.Step] {
-	inForce := func(f spec.Finding) bool { return !policy.Ignores(f.Kind) }
-	judge := func(w *world[S], act func()) error {
-		w.findings, w.invalid = w.findings[:0], nil
-		act()
-		if i := slices.IndexFunc(w.findings, inForce); i >= 0 {
-			return errors.New(w.findings[i].String())
-		}
-		return w.invalid
-	}
-	var classes duties
-	m := explore.Model[world[S], timewarp.Step]{
-		Start: func() *world[S] { return s.newWorld(&books{against: y, finite: true}) },
-		Steps: func(w *world[S], into []timewarp.Step) []timewarp.Step { return slices.AppendSeq(into, w.Steps()) },
-		Do:    func(w *world[S], step timewarp.Step) error { return judge(w, func() { w.do(step) }) },
-		End: func(w *world[S]) error {
-			if w.Done() {
-				return nil
-			}
-			return judge(w, func() { w.stuck(deadlocked) })
-		},
-		Covers: func(w *world[S]) uint64 { return uint64(w.monitor.Exercised) },
-		Fair:   func(w *world[S], step timewarp.Step) int { return classes.class(&w.duties, dutyOf(w.Kernel, step)) },
-	}
-	// Ask the monitor whether a run that never ends would count.
-	w := m.Start()
-	if judge(w, func() { w.stuck(starved) }) != nil {
-		m.Eventually = []explore.Property[world[S]]{{Name: "the run ends", Holds: func(w *world[S]) bool {
-			return w.Done() || w.still()
-		}}}
-	}
-	return m
+// A search is one call of Verify.
+type search[S comparable] struct {
+	*System[S]
+	name    string
+	against *yardstick
+	options verify.Options
+	duties  duties
 }
 
-// still reports whether no step is enabled, which is for End to judge.
-func (w *world[S]) still() bool {
-	for lp := range w.Network {
-		if len(w.Network[lp]) > 0 {
-			return false
+// plainSteps is how many steps a search takes before it starts again with parts.
+const plainSteps = 20_000
+
+var errLarge = errors.New("the search is a large one")
+
+// run begins with whole worlds, so that the model checker's audit sees the
+// user's code as it is. The true GVT reads every part at once, and an exact
+// search trusts no sum of hashes, so those two stay with whole worlds.
+func (s *search[S]) run(ctx context.Context) (*report.Report, error) {
+	whole := s.whole()
+	if s.GVT == nil || s.options.Exact {
+		return runModel(ctx, s, whole)
+	}
+	if s.options.Time > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, s.options.Time, explore.ErrTime)
+		defer cancel()
+	}
+	first, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var steps atomic.Int64
+	whole.Do = func(w *world[S], step timewarp.Step) error {
+		if steps.Add(1) == plainSteps {
+			stop(errLarge)
+		}
+		return s.do(w, step)
+	}
+	r, err := runModel(first, s, whole)
+	if err != nil || r.Verdict != report.Inconclusive || !errors.Is(context.Cause(first), errLarge) {
+		return r, err
+	}
+	return s.runInParts(ctx)
+}
+
+// runModel adds liveness to a model, and explores it. Ties are broken by
+// process number, so there is no symmetry to declare.
+func runModel[S comparable, W any, P interface {
+	*W
+	atRest() bool
+}](ctx context.Context, s *search[S], m explore.Model[W, timewarp.Step]) (*report.Report, error) {
+	if w := s.start(); s.judged(w, func() { w.stuck(starved) }) != nil { // unless that finding is ignored
+		m.Eventually = []explore.Property[W]{{Name: "the run ends", Holds: func(w *W) bool { return P(w).atRest() }}}
+	}
+	return verify.Run(ctx, verify.World[W, timewarp.Step]{
+		Name: s.name, Model: m, Laws: spec.Laws("tw."), Fairness: fairness, Replay: s.explain,
+		Bounds: fmt.Sprintf("this model, in which A to %v send %s", tw.LP(s.Model.Processes()-1), report.Count(s.against.messages, "message")),
+	}, s.options)
+}
+
+func (s *search[S]) whole() explore.Model[world[S], timewarp.Step] {
+	return explore.Model[world[S], timewarp.Step]{
+		Start: s.start, Do: s.do, End: s.finish,
+		Steps:  func(w *world[S], into []timewarp.Step) []timewarp.Step { return slices.AppendSeq(into, w.Steps()) },
+		Covers: func(w *world[S]) uint64 { return uint64(w.monitor.Exercised) },
+		Fair:   s.class,
+	}
+}
+
+func (s *search[S]) start() *world[S] { return s.newWorld(&books{against: s.against, finite: true}) }
+
+func (s *search[S]) do(w *world[S], step timewarp.Step) error {
+	return s.judged(w, func() { w.do(step) })
+}
+
+func (s *search[S]) finish(w *world[S]) error {
+	if w.Done() {
+		return nil
+	}
+	return s.judged(w, func() { w.stuck(deadlocked) })
+}
+
+func (s *search[S]) class(w *world[S], step timewarp.Step) int {
+	return s.duties.class(&w.duties, dutyOf(w.Kernel, step))
+}
+
+// judged gives the first finding of an act that the policy does not ignore.
+func (s *search[S]) judged(w *world[S], act func()) error {
+	w.findings, w.invalid = w.findings[:0], nil
+	act()
+	for _, f := range w.findings {
+		if !s.options.Policy.Ignores(f.Kind) {
+			return errors.New(f.String())
 		}
 	}
+	return w.invalid
+}
+
+// atRest reports whether no step is enabled. If the run has not ended then,
+// it is stuck, and not going round.
+func (w *world[S]) atRest() bool {
 	for range w.Steps() {
 		return false
 	}
 	return true
 }
 
-func (s *System[S]) explain(y *yardstick, c *explore.Counterexample[timewarp.Step]) (verify.Replay, error) {
+func (s *search[S]) explain(c *explore.Counterexample[timewarp.Step]) (verify.Replay, error) {
 	switch {
 	case c.Failure == explore.Deadlock:
-		return s.replay(y, c.Steps, nil, deadlocked), nil
+		return s.replay(s.against, c.Steps, nil, deadlocked), nil
 	case c.Failure != explore.Livelock:
-		return s.replay(y, c.Steps, nil, unknown), nil
+		return s.replay(s.against, c.Steps, nil, unknown), nil
 	case s.unfair(c.Steps, c.Loop):
 		return verify.Replay{}, nil // no finding, so the report is inconclusive
 	}
-	return s.replay(y, c.Steps, c.Loop, starved), nil
+	return s.replay(s.against, c.Steps, c.Loop, starved), nil
 }
 
 // saveSequential writes the run that a counterexample is to be checked against.

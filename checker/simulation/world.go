@@ -12,12 +12,16 @@ import (
 // GVT binds every process from the moment that any adopts it.
 type world[S comparable] struct {
 	*timewarp.Kernel[S]
+	judge
+	*books `explore:"-"`
+}
+
+// A judge is the part of a world that watches the kernel.
+type judge struct {
 	monitor tw.Monitor
 	ledger  tw.Ledger
-	labels  []labels // by receiver
-	gvt     spec.Time
-
-	*books `explore:"-"`
+	labels  []labels  // by receiver
+	gvt     spec.Time // the last in the log
 }
 
 // books are what a world keeps that is not state.
@@ -40,7 +44,7 @@ type books struct {
 
 func (s *System[S]) newWorld(b *books) *world[S] {
 	b.observe = func(a timewarp.Action) { b.actions = append(b.actions, a) }
-	w := &world[S]{monitor: *tw.NewMonitor(1), labels: make([]labels, s.Model.Processes()), books: b}
+	w := &world[S]{judge: judge{monitor: *tw.NewMonitor(1), labels: make([]labels, s.Model.Processes())}, books: b}
 	if b.against != nil {
 		w.monitor.Against, w.monitor.EndTime, w.monitor.Finite = &b.against.History, s.end(), b.finite
 	}
