@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode"
 
 	"github.com/warpcheck/warpcheck/checker/logs"
 	"github.com/warpcheck/warpcheck/checker/report"
@@ -54,7 +55,13 @@ func TimeWarp(records, sequential []tw.Record, policy report.Policy) (*report.Re
 func timeWarpLog(rep *report.Report, log *logs.Log, options Options) error {
 	var processes logs.Processes
 	j := newJudge(rep, log.Files)
-	j.monitor.Name = processes.Name
+	j.monitor.Name = func(lp tw.LP) string {
+		name := processes.Name(lp)
+		if unicode.IsDigit(rune(name[0])) { // a bare number reads badly among times and ids
+			return "LP " + name
+		}
+		return name
+	}
 	var seq sequentialLog
 	if options.Against != "" {
 		if options.Against == "-" && slices.Contains(log.Files, logs.Stdin) {
@@ -178,8 +185,11 @@ func (j *judge) close() {
 	if j.sequentialCut {
 		rep.Doubt("the sequential run has no end, so it was compared only as far as it goes")
 	}
-	if !j.seen[tw.Execute] {
-		rep.Note("no event is executed in this run")
+	if !j.seen[tw.Send] && !j.seen[tw.Execute] {
+		rep.Doubt("nothing is sent or executed, so there is no run to judge")
+	}
+	if len(unfinished) == 0 && j.seen[tw.GVT] && !j.monitor.Exercised.Has(spec.TWProgress) {
+		rep.Note("GVT stops short of the end time, so what is missing was judged only below %v", j.monitor.Horizon())
 	}
 	for _, law := range spec.Laws("tw.") {
 		if !j.monitor.Exercised.Has(law) {

@@ -92,11 +92,11 @@ type fields struct {
 	err     error
 }
 
-var errSyntax = errors.New("this line is not one JSON object")
+var errSyntax = errors.New("this line is not one whole JSON object, as every line of a log must be")
 
 // bareWords finds what C and Python print for times that JSON has no number for.
 var bareWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)("\s*:\s*)(\+?(?:inf|infinity|nan))(\s*[,}])`)
+	return regexp.MustCompile(`(?i)("\s*:\s*)([+-]?(?:inf|infinity|nan))(\s*[,}])`)
 })
 
 // split reads a line that has been trimmed, and is not blank.

@@ -71,7 +71,8 @@ func (c *cursor) readAhead(s *source, keepNotes bool, stop <-chan struct{}) {
 			b.parsed <- struct{}{}
 		}
 		if cap(c.spare) > 2 {
-			b.block.text, b.block.line = append(b.block.text[:0], block.text...), block.line
+			block.text = append(b.block.text[:0], block.text...)
+			b.block = block
 			go parse()
 		} else {
 			b.block = block

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/warpcheck/warpcheck/spec"
 )
@@ -198,7 +199,7 @@ func isLitter(name string) bool {
 
 func namedAsLog(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	for _, compressed := range []string{".gz", ".zst", ".zstd"} {
+	for _, compressed := range []string{".gz", ".zst", ".zstd", ".xz", ".bz2", ".lz4", ".zip"} {
 		name = strings.TrimSuffix(name, compressed)
 	}
 	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".ndjson")
@@ -254,6 +255,10 @@ func (l *Log) sniff(s *source) (foreign bool, err error) {
 		var notes []Note
 		for n, line := range b.lines {
 			if err := f.split(line); err != nil {
+				if errors.Is(err, errSyntax) && (bytes.IndexByte(line, 0) >= 0 || !utf8.Valid(line)) {
+					err = errors.New("this is not text: a log is UTF-8, or UTF-16 with a byte-order mark, and may be compressed with gzip or zstd")
+					return false, s.errorAt(n, err)
+				}
 				ours := bytes.Contains(b.text, []byte(`"op"`)) || f.has(keyLP) || f.has(keyFed)
 				return !ours && !errors.Is(err, errSyntax), s.errorAt(n, err)
 			}

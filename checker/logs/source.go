@@ -38,8 +38,9 @@ type source struct {
 
 // A block is whole lines, or else a last line that has no end.
 type block struct {
-	text []byte
-	line int
+	text  []byte
+	line  int // the number of the first
+	count int // of newlines
 }
 
 // A reopened file holds no descriptor between reads, so a run may have any number of ranks.
@@ -62,7 +63,7 @@ func (r *reopened) Read(p []byte) (int, error) {
 // newSource undoes compression and encoding, which it knows by their first bytes.
 func newSource(name string, r io.Reader, size int) (*source, error) {
 	s := &source{name: name, line: 1}
-	raw := bufio.NewReaderSize(r, size)
+	raw := bufio.NewReaderSize(r, max(size, 32<<10))
 	magic, err := raw.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -106,9 +107,9 @@ func (s *source) next() (block, error) {
 		return *held, nil
 	}
 	for s.scanner.Scan() {
-		b := block{s.scanner.Bytes(), s.line}
-		lines := bytes.Count(b.text, []byte("\n"))
-		if s.line += lines; lines == 0 && (s.scanner.Err() != nil || isHalf(b.text)) {
+		text := s.scanner.Bytes()
+		b := block{text, s.line, bytes.Count(text, []byte("\n"))}
+		if s.line += b.count; b.count == 0 && (s.scanner.Err() != nil || isHalf(b.text)) {
 			s.cut = true
 			continue
 		}

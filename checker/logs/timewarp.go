@@ -51,6 +51,9 @@ const smallName = 1 << 20
 
 func (b *batch) parse(s *source, keepNotes bool) {
 	b.records, b.notes, b.names = b.records[:0], nil, b.names[:0]
+	if cap(b.records) < b.block.count {
+		b.records = make([]tw.Record, 0, b.block.count*5/4)
+	}
 	size := b.arena.Len()
 	b.arena.Reset()
 	b.arena.Grow(size + size/8)

@@ -61,6 +61,13 @@ func (m *Monitor) annihilate(r *Record) {
 	m.forgetPair(msg)
 }
 
+// notAnnihilated checks that a message being executed still exists.
+func (m *Monitor) notAnnihilated(msg *message, r *Record) {
+	if msg.is(annihilated) {
+		m.breach(revived, r.At, m.story(msg), "%s executes %s after it was annihilated", m.name(r.LP), r.Message())
+	}
+}
+
 // strayAnnihilation judges a message whose send is in none of the finished ranks.
 func (m *Monitor) strayAnnihilation(msg *message) {
 	if msg.is(annihilated) && !msg.is(stamped) && !m.strangers {

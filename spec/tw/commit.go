@@ -3,12 +3,16 @@ package tw
 import "github.com/warpcheck/warpcheck/spec"
 
 // commit is tw.commit: a process commits its standing events oldest first,
-// each once. It may log no commit for some, as ROOT-Sim does.
+// each once. It may stop short, as ROOT-Sim does, but not pass one over.
 func (m *Monitor) commit(r *Record) {
 	m.Exercised.Add(spec.TWCommit)
 	p, rank := &m.processes[r.LP], &m.ranks[r.Rank]
 	for i := int(p.committed); i < len(p.events); i++ {
 		if e := &p.events[i]; e.id == r.ID {
+			if oldest := &p.events[p.committed]; oldest != e {
+				m.breach(commitSkipped, r.At, see(oldest.at, "%s executes the older event", m.name(r.LP)),
+					"%s commits %s at %v while an older event, at %v, is uncommitted", m.name(r.LP), r.Message(), e.time, oldest.time)
+			}
 			p.committed = int32(i + 1)
 			if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
 				rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP

@@ -48,6 +48,7 @@ func (m *Monitor) deliver(r *Record) {
 	if msg.standing > 0 {
 		m.breach(duplicate, r.At, m.story(msg), "%s executes %s again without having undone it", m.name(r.LP), r.Message())
 	}
+	m.notAnnihilated(msg, r)
 	msg.standing++
 	msg.executedAt = r.At
 }

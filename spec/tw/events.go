@@ -3,7 +3,6 @@ package tw
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/warpcheck/warpcheck/spec"
 )
@@ -133,6 +132,7 @@ type message struct {
 
 // A trail is where the facts of a message were logged.
 type trail struct {
+	sweeps                                                                 int // that it has outlived
 	spelt                                                                  string
 	sentAt, undoneAt, cancelledAt, annihilatedAt, executedAt, rolledBackAt spec.Place
 }
@@ -155,8 +155,7 @@ func (msg *message) mark(f fact)    { msg.facts |= f }
 func (msg *message) name() string   { return name(msg.id, msg.spelt) }
 
 func newMessage(r *Record) message {
-	// A copy of the name lets go of the buffer that the record was read from.
-	return message{id: r.ID, time: spec.Inf, trail: trail{spelt: strings.Clone(r.Name)}}
+	return message{id: r.ID, time: spec.Inf, trail: trail{spelt: r.Name}}
 }
 
 // story gives the lines of a message's life as evidence.

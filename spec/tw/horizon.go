@@ -49,7 +49,7 @@ const smallRun = 64
 // settleSoon settles at once in a small run, and in a large one when enough
 // records have come to pay for going through the books.
 func (m *Monitor) settleSoon() {
-	if size := len(m.messages.rows) + len(m.processes) + len(m.ranks); !m.Finite && size > smallRun && m.unsettled < 2*size {
+	if m.respite > 0 {
 		return
 	}
 	if !m.logsGVT {
@@ -68,7 +68,10 @@ func (m *Monitor) settleSoon() {
 
 // settle judges and forgets what lies strictly below the horizon.
 func (m *Monitor) settle(horizon spec.Time) {
-	m.horizon, m.unsettled = max(m.horizon, horizon), 0
+	m.horizon = max(m.horizon, horizon)
+	if !m.logsGVT {
+		m.certify()
+	}
 	waiting := 0
 	for i := range m.processes {
 		waiting += m.finalize(LP(i))
@@ -88,6 +91,9 @@ func (m *Monitor) settle(horizon spec.Time) {
 		}
 	}
 	m.messages.sweep()
+	if size := len(m.messages.rows) + len(m.processes) + len(m.ranks) + len(m.suspects); !m.Finite && size > smallRun {
+		m.respite = 2 * size
+	}
 }
 
 // finalize compares a process's newly final events with the sequential run and
@@ -101,9 +107,6 @@ func (m *Monitor) finalize(lp LP) int {
 		}
 		m.latest = max(m.latest, e.time)
 		m.compare(lp, e)
-	}
-	if !m.logsGVT {
-		m.certify(p)
 	}
 	p.drop(min(p.final, p.committed))
 	return int(p.final)
@@ -119,11 +122,14 @@ func (m *Monitor) retire(e *event) bool {
 	return msg == nil || msg.is(settled)
 }
 
-// certify marks what a process's committed events sent.
-func (m *Monitor) certify(p *process) {
-	for _, id := range p.sent[:p.sends(p.committed)] {
-		if msg := m.messages.find(id); msg != nil {
-			msg.mark(certain)
+// certify marks what committed events sent.
+func (m *Monitor) certify() {
+	for i := range m.processes {
+		p := &m.processes[i]
+		for _, id := range p.sent[:p.sends(p.committed)] {
+			if msg := m.messages.find(id); msg != nil {
+				msg.mark(certain)
+			}
 		}
 	}
 }

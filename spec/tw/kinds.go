@@ -4,11 +4,11 @@ import "github.com/warpcheck/warpcheck/spec"
 
 // Kinds lists the ways in which the laws of Time Warp break.
 var Kinds = []spec.Kind{
-	orphanCommitted, uncancelled, unmatched, wronglyCancelled, twiceCancelled, wronglyKept, unbalanced,
+	orphanCommitted, uncancelled, unmatched, wronglyCancelled, twiceCancelled, revived, wronglyKept, unbalanced,
 	executedBelow, undoneBelow, sentBelow, cancelledBelow, gvtFell,
 	stragglerIgnored, undoneOutOfOrder, undoneNotStanding, sentIntoPast,
 	wrongState, wrongCoast, loudCoast,
-	committedEarly, committedOutOfOrder, committedNotStanding, committedUndone,
+	committedEarly, commitSkipped, committedOutOfOrder, committedNotStanding, committedUndone,
 	lost, duplicate, altered, unsent,
 	differentEvent, differentState, extraEvent, missingEvent,
 	deadlock, livelock,
@@ -20,6 +20,7 @@ var (
 	unmatched        = kind(spec.TWAnnihilation, "unmatched", "an anti-message never meets its message, or a message is annihilated by none")
 	wronglyCancelled = kind(spec.TWAnnihilation, "wrongly-cancelled", "a message is cancelled although the event that sent it stands")
 	twiceCancelled   = kind(spec.TWAnnihilation, "twice", "a message is cancelled or annihilated twice")
+	revived          = kind(spec.TWAnnihilation, "revived", "a message is executed after it was annihilated")
 	wronglyKept      = kind(spec.TWAnnihilation, "wrongly-kept", "an event keeps a message that is not an uncancelled send of one of its process's undone events")
 	unbalanced       = kind(spec.TWAnnihilation, "sum", "a census of the queues and the network does not sum to zero")
 
@@ -39,6 +40,7 @@ var (
 	loudCoast  = kind(spec.TWRestore, "coast-sends", "coasting sends a message")
 
 	committedEarly       = kind(spec.TWCommit, "early", "an event is committed beyond GVT")
+	commitSkipped        = kind(spec.TWCommit, "skipped", "an event is committed while an older one of its process is not")
 	committedOutOfOrder  = kind(spec.TWCommit, "order", "an event is committed twice, or after a newer one")
 	committedNotStanding = kind(spec.TWCommit, "not-standing", "what is committed is not among the process's uncommitted events")
 	committedUndone      = kind(spec.TWCommit, "undone", "a committed event is rolled back")

@@ -47,7 +47,7 @@ type Monitor struct {
 // A tally is what decides no verdict in a run that a model checker can hold.
 type tally struct {
 	found     []spec.Finding
-	unsettled int       // records since the last settling
+	respite   int       // records until settling is worth its cost again
 	latest    spec.Time // of the final events
 	strangers bool      // a rank's log seems to be missing
 }
@@ -86,6 +86,7 @@ type process struct {
 	rank     int32
 
 	undoneAt, restoredAt spec.Place `explore:"-"`
+	coasted              int        `explore:"-"` // where the next event coasted through is likely to be
 }
 
 type phase uint8
@@ -122,7 +123,7 @@ func (m *Monitor) Observe(r *Record) ([]spec.Finding, error) {
 		return nil, err
 	}
 	m.found = nil
-	m.unsettled++
+	m.respite--
 	rank := &m.ranks[r.Rank]
 	if rank.early > rank.gvt && r.Op != Commit {
 		m.justifyCommits(rank, r)
@@ -190,7 +191,7 @@ func (m *Monitor) admit(r *Record) error {
 	case p.phase == absent:
 		p.phase = starting
 	case p.phase > starting && p.rank != r.Rank && (r.Op == Execute || r.Op == Undo):
-		return fmt.Errorf("process %s runs in another file too: is the same rank given twice, or are two runs mixed?", m.name(r.LP))
+		return fmt.Errorf("%s runs in another file too: is the same rank given twice, or are two runs mixed?", m.name(r.LP))
 	}
 	return nil
 }

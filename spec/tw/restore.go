@@ -41,17 +41,23 @@ func (m *Monitor) coast(r *Record) {
 	if p.phase > starting {
 		p.phase = coasting
 	}
-	for _, e := range slices.Backward(p.events) {
-		if e.id != r.ID {
-			continue
+	msg, i := m.messages.find(r.ID), p.coasted
+	if i >= len(p.events) || p.events[i].id != r.ID {
+		if i = len(p.events) - 1; msg == nil {
+			i = int(p.final) - 1
 		}
-		if e.state != 0 && r.State != 0 && e.state != r.State {
+		for i >= 0 && p.events[i].id != r.ID {
+			i--
+		}
+	}
+	if p.coasted = i + 1; i >= 0 {
+		if e := &p.events[i]; e.state != 0 && r.State != 0 && e.state != r.State {
 			m.breach(wrongCoast, r.At, see(e.at, "%s first executes it", m.name(r.LP)),
 				"%s coasts through %s from another state than it first executed it from", m.name(r.LP), r.Message())
 		}
 		return
 	}
-	if msg := m.messages.find(r.ID); msg != nil && msg.standing == 0 && msg.is(stamped) && msg.time > p.past {
+	if msg != nil && msg.standing == 0 && msg.is(stamped) && msg.time > p.past {
 		m.breach(wrongCoast, r.At, m.story(msg), "%s coasts through %s, which is not one of its standing events", m.name(r.LP), r.Message())
 	}
 }

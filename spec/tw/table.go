@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // A table holds the messages that are not yet settled. For a model checker it
 // is sorted by ID, so that the same messages make the same value. Otherwise it
-// is hashed. A map would do, but takes a fifth of the time of checking a log.
+// is hashed. Rows leave in sweeps, which suits a plain index better than a map.
 type table struct {
 	rows []message
 	// index finds rows by open addressing: it holds a row's number plus one.
@@ -62,10 +63,15 @@ func (m *Monitor) open(r *Record) *message {
 func (t *table) sweep() {
 	kept := 0
 	for i := range t.rows {
-		if !t.rows[i].is(settled) {
-			t.rows[kept] = t.rows[i]
-			kept++
+		msg := &t.rows[i]
+		if msg.is(settled) {
+			continue
 		}
+		if msg.sweeps++; msg.sweeps == 3 {
+			msg.spelt = strings.Clone(msg.spelt) // or it would hold on to the buffer that it was read into
+		}
+		t.rows[kept] = *msg
+		kept++
 	}
 	if len(t.index) > 0 {
 		// Shrinking keeps the cost of clearing in step with the table.
