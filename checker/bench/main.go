@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -54,6 +55,19 @@ func command() *cobra.Command {
 		cmd.Flags().IntVar(&s.Workers, "workers", 0, "number of workers (default one for each processor)")
 		root.AddCommand(cmd)
 	}
+	root.AddCommand(&cobra.Command{
+		Use: "peers", Short: "Run both models here, in SPIN and in Rumur (needs spin, rumur, gcc and clang)", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			self, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			return compare(cmd.Context(), cmd.OutOrStdout(), self,
+				problem{name: "two-phase", sizes: []int{9}, tableBits: 25},
+				problem{name: "federation", sizes: []int{3, 6, 3}, tableBits: 25},
+				problem{name: "federation", sizes: []int{3, 6, 3}, tableBits: 25, symmetry: true})
+		},
+	})
 	return root
 }
 
@@ -64,9 +78,19 @@ type settings struct {
 
 // A problem is a model at one size.
 type problem struct {
-	name     string
-	sizes    []int
-	symmetry bool
+	name      string
+	sizes     []int
+	symmetry  bool
+	tableBits int // of the peers' tables
+}
+
+// String gives the arguments that solve the problem.
+func (p problem) String() string {
+	args := p.name + " " + strings.Trim(fmt.Sprint(p.sizes), "[]")
+	if p.symmetry {
+		args += " --symmetry"
+	}
+	return args
 }
 
 func (p problem) solve(ctx context.Context, out io.Writer, o explore.Options) error {
