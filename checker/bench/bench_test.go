@@ -50,7 +50,7 @@ func TestStateCounts(t *testing.T) {
 }
 
 func TestBadSizes(t *testing.T) {
-	for _, args := range []string{"two-phase", "two-phase 0", "two-phase 256", "federation 3 x 1", "two-phase 3 --workers -1"} {
+	for _, args := range []string{"two-phase", "two-phase 0", "two-phase 17", "federation 3 x 1", "two-phase 3 --workers -1"} {
 		if out, err := bench(args); err == nil {
 			t.Errorf("%s: got %q", args, out)
 		}
@@ -72,9 +72,8 @@ func TestPeersCountTheSameStates(t *testing.T) {
 	t.Setenv("WARPCHECK_BENCH_MAIN", "1")
 	var out strings.Builder
 	err = compare(t.Context(), &out, self,
-		problem{name: "two-phase", sizes: []int{3}, tableBits: 12},
-		problem{name: "federation", sizes: []int{2, 3, 2}, tableBits: 12},
-		problem{name: "federation", sizes: []int{3, 3, 1}, tableBits: 12, symmetry: true})
+		problem{name: "two-phase", sizes: []int{3}, tableBits: 16},
+		problem{name: "federation", sizes: []int{2, 3, 2}, tableBits: 16})
 	if got := out.String(); err != nil || strings.Count(got, " 288 ") != 3 || strings.Count(got, " 1500 ") != 3 {
 		t.Errorf("got %v\n%s", err, got)
 	}

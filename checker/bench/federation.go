@@ -2,25 +2,32 @@ package main
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
-	"slices"
 
 	"github.com/warpcheck/warpcheck/checker/explore"
 )
 
+const (
+	maxFederates = 5
+	maxHorizon   = 100
+	maxQueue     = 4
+	noMessage    = 255
+)
+
 // A federation is time management stripped down: every federate regulates with
 // lookahead 1 and is constrained, and asks for whole times up to a horizon.
-type federation struct {
-	federates []federate
-	horizon   float64 `explore:"-"`
-	capacity  int     `explore:"-"` // of a queue
-}
+// Like the peers' models it has small integers and queues of fixed size.
+type federation [maxFederates]federate
+
+type bounds struct{ size, horizon, capacity uint8 }
 
 type federate struct {
-	time      float64
+	queue     [maxQueue]uint8 // the stamps of undelivered messages in order, and then noMessage
+	queued    uint8
+	time      uint8
 	request   op // granted if there is none
-	requested float64
-	queue     []float64 // the stamps of undelivered messages, in order
+	requested uint8
 }
 
 type op uint8
@@ -34,46 +41,41 @@ const (
 )
 
 type call struct {
-	op       op
-	from, to uint8
-	time     float64
+	op             op
+	from, to, time uint8
 }
 
 // wants is the time that the federate has, or would have after a grant.
-func (f *federate) wants() float64 {
-	switch {
-	case f.request == granted:
+func (f *federate) wants() uint8 {
+	switch f.request {
+	case granted:
 		return f.time
-	case f.request == nmr && len(f.queue) > 0 && f.queue[0] < f.requested:
-		return f.queue[0]
+	case nmr:
+		return min(f.requested, f.queue[0])
 	}
 	return f.requested
 }
 
-func (x *federation) grantable(i int) bool {
-	wants := x.federates[i].wants()
-	for j := range x.federates {
-		if j != i && wants >= x.federates[j].wants()+1 {
-			return false
-		}
+func (b bounds) steps(x *federation, into []call) []call {
+	federates := x[:b.size]
+	earliest := b.horizon
+	for i := range federates {
+		earliest = min(earliest, federates[i].wants())
 	}
-	return true
-}
-
-func (x *federation) steps(into []call) []call {
-	for i := range x.federates {
-		f, from := &x.federates[i], uint8(i)
+	for i := range federates {
+		f, from := &federates[i], uint8(i)
 		if f.request != granted {
-			if x.grantable(i) {
+			// With lookahead 1, nobody can send it a stamp up to the earliest time.
+			if f.wants() == earliest {
 				into = append(into, call{op: grant, from: from})
 			}
 			continue
 		}
-		for t := f.time + 1; t <= x.horizon; t++ {
+		for t := f.time + 1; t <= b.horizon; t++ {
 			into = append(into, call{op: tar, from: from, time: t}, call{op: nmr, from: from, time: t})
 		}
-		for j := range x.federates {
-			if j != i && f.time < x.horizon && len(x.federates[j].queue) < x.capacity {
+		for j := range federates {
+			if j != i && f.time < b.horizon && federates[j].queued < b.capacity {
 				into = append(into, call{send, from, uint8(j), f.time + 1})
 			}
 		}
@@ -82,17 +84,17 @@ func (x *federation) steps(into []call) []call {
 }
 
 func (x *federation) do(c call) error {
-	switch f := &x.federates[c.from]; c.op {
+	switch f := &x[c.from]; c.op {
 	case send:
-		q := append(x.federates[c.to].queue, c.time)
-		for k := len(q) - 1; k > 0 && q[k-1] > q[k]; k-- {
-			q[k-1], q[k] = q[k], q[k-1]
+		to, stamp := &x[c.to], c.time
+		for k, queued := range to.queue {
+			to.queue[k], stamp = min(queued, stamp), max(queued, stamp)
 		}
-		x.federates[c.to].queue = q
+		to.queued++
 	case grant:
 		f.time, f.request, f.requested = f.wants(), granted, 0
-		for len(f.queue) > 0 && f.queue[0] <= f.time {
-			f.queue = f.queue[1:]
+		for f.queue[0] <= f.time {
+			f.queue, f.queued = [...]uint8{f.queue[1], f.queue[2], f.queue[3], noMessage}, f.queued-1
 		}
 	default:
 		f.request, f.requested = c.op, c.time
@@ -100,9 +102,9 @@ func (x *federation) do(c call) error {
 	return nil
 }
 
-func (x *federation) nothingInThePast() error {
-	for i := range x.federates {
-		if f := &x.federates[i]; len(f.queue) > 0 && f.queue[0] <= f.time {
+func (b bounds) nothingInThePast(x *federation) error {
+	for i := range x[:b.size] {
+		if f := &x[i]; f.queue[0] <= f.time {
 			return errors.New("a message is in its receiver's past")
 		}
 	}
@@ -111,37 +113,37 @@ func (x *federation) nothingInThePast() error {
 
 // progress judges the states with no step, which include all those in which
 // every federate waits and none can be granted.
-func (x *federation) progress() error {
-	if !slices.ContainsFunc(x.federates, func(f federate) bool { return f.request == granted }) {
-		return errors.New("every federate waits")
+func (b bounds) progress(x *federation) error {
+	for _, f := range x[:b.size] {
+		if f.request == granted {
+			return nil
+		}
 	}
-	return nil
+	return errors.New("every federate waits")
 }
 
-func (x *federation) compare(i, j int) int {
-	switch f, g := &x.federates[i], &x.federates[j]; {
-	case f.time != g.time:
-		return cmp.Compare(f.time, g.time)
-	case f.request != g.request:
-		return cmp.Compare(f.request, g.request)
-	case f.requested != g.requested:
-		return cmp.Compare(f.requested, g.requested)
-	default:
-		return slices.Compare(f.queue, g.queue)
-	}
+func (f *federate) rank() uint64 {
+	return uint64(f.time)<<48 | uint64(f.request)<<40 | uint64(f.requested)<<32 | uint64(binary.LittleEndian.Uint32(f.queue[:]))
 }
 
-func openFederation(n, horizon, capacity int) explore.Model[federation, call] {
+func openFederation(size, horizon, capacity int) explore.Model[federation, call] {
+	b := bounds{uint8(size), uint8(horizon), uint8(capacity)}
 	return explore.Model[federation, call]{
-		Start:     func() *federation { return &federation{make([]federate, n), float64(horizon), capacity} },
-		Steps:     (*federation).steps,
+		Start: func() *federation {
+			x := new(federation)
+			for i := range size {
+				x[i].queue = [...]uint8{noMessage, noMessage, noMessage, noMessage}
+			}
+			return x
+		},
+		Steps:     b.steps,
 		Do:        (*federation).do,
-		Invariant: (*federation).nothingInThePast,
-		End:       (*federation).progress,
+		Invariant: b.nothingInThePast,
+		End:       b.progress,
 		Symmetry: &explore.Symmetry[federation]{
-			Groups:  everyone(n),
-			Swap:    func(x *federation, i, j int) { x.federates[i], x.federates[j] = x.federates[j], x.federates[i] },
-			Compare: (*federation).compare,
+			Groups:  everyone(size),
+			Swap:    func(x *federation, i, j int) { x[i], x[j] = x[j], x[i] },
+			Compare: func(x *federation, i, j int) int { return cmp.Compare(x[i].rank(), x[j].rank()) },
 		},
 	}
 }

@@ -33,18 +33,18 @@ func command() *cobra.Command {
 	root.CompletionOptions.DisableDefaultCmd = true
 	for _, m := range []struct {
 		use, short string
-		sizes      int
+		limits     []int
 	}{
-		{"two-phase MANAGERS", "Explore two-phase commit", 1},
-		{"federation FEDERATES HORIZON QUEUE", "Explore a stripped-down federation", 3},
+		{"two-phase MANAGERS", "Explore two-phase commit", []int{maxManagers}},
+		{"federation FEDERATES HORIZON QUEUE", "Explore a stripped-down federation", []int{maxFederates, maxHorizon, maxQueue}},
 	} {
-		cmd := &cobra.Command{Use: m.use, Short: m.short, Args: cobra.ExactArgs(m.sizes)}
+		cmd := &cobra.Command{Use: m.use, Short: m.short, Args: cobra.ExactArgs(len(m.limits))}
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			p := problem{name: cmd.Name(), symmetry: s.symmetry}
-			for _, arg := range args {
+			for i, arg := range args {
 				n, err := strconv.Atoi(arg)
-				if err != nil || n < 1 || n > 255 {
-					return fmt.Errorf("%q is not a size from 1 to 255", arg)
+				if err != nil || n < 1 || n > m.limits[i] {
+					return fmt.Errorf("%q is not a size from 1 to %d", arg, m.limits[i])
 				}
 				p.sizes = append(p.sizes, n)
 			}

@@ -28,8 +28,8 @@ type auditor[S, A any] struct {
 	path    []int
 }
 
-func newAuditor[S, A any](m *Model[S, A]) (*auditor[S, A], error) {
-	w, err := newWorker(m, false)
+func newAuditor[S, A any](m *Model[S, A], exact bool) (*auditor[S, A], error) {
+	w, err := newWorker(m, exact)
 	if err != nil {
 		return nil, err
 	}
@@ -211,14 +211,14 @@ func (a *auditor[S, A]) auditSymmetry() error {
 func (a *auditor[S, A]) successors(words []uint64, rename func()) (outlook, []uint64) {
 	a.codec.Load(words)
 	o, steps := a.look(a.s)
-	prints := make([]uint64, len(steps))
+	hashes := make([]uint64, len(steps))
 	for i, step := range steps {
 		if a.codec.Undo(); a.try(a.s, step) == "" {
 			rename()
 			a.other = a.codec.Append(a.other[:0], a.s)
-			prints[i] = fingerprint(a.other)
+			hashes[i] = a.fingerprint(a.other)
 		}
 	}
-	slices.Sort(prints)
-	return o, slices.Compact(prints)
+	slices.Sort(hashes)
+	return o, slices.Compact(hashes)
 }

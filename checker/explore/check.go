@@ -38,24 +38,21 @@ func Check[S, A any](ctx context.Context, m Model[S, A], o Options) (*Result[A],
 		defer cancel()
 	}
 	s := newSearch(&m, o)
-	type outcome struct {
-		result *Result[A]
-		err    error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		r, err := s.check(ctx)
-		done <- outcome{r, err}
-	}()
+	var result *Result[A]
+	done := make(chan error, 1)
+	go protect(func() (err error) {
+		result, err = s.check(ctx)
+		return err
+	}, func(err error) { done <- err })
 	tick := time.NewTicker(tickPeriod)
 	defer tick.Stop()
 	for late := 0; late < patience; {
 		select {
-		case out := <-done:
-			if out.err != nil {
-				return nil, fmt.Errorf("%w: %w", ErrModel, out.err)
+		case err := <-done:
+			if err != nil {
+				return nil, fmt.Errorf("%w: %w", ErrModel, err)
 			}
-			return out.result, nil
+			return result, nil
 		case <-tick.C:
 			if ctx.Err() != nil {
 				late++
@@ -73,6 +70,18 @@ const (
 	// patience is the number of ticks after a stop at which a model is taken to hang.
 	patience = 12
 )
+
+// protect calls done with the error of f, however f ends.
+func protect(f func() error, done func(error)) {
+	err := errors.New("one of its functions ended its goroutine, as t.Fatal does")
+	defer func() {
+		if p := recover(); p != nil {
+			err = panicked(p)
+		}
+		done(err)
+	}()
+	err = f()
+}
 
 // defaultMemory leaves room for the garbage of a model that allocates, which
 // the collector lets grow as large as the search.
@@ -103,19 +112,15 @@ func (m *Model[S, A]) validate() error {
 
 // check audits the model, searches, and audits what a pass would rest on.
 func (s *search[S, A]) check(ctx context.Context) (r *Result[A], err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = panicked(p)
-		}
-	}()
-	a, err := newAuditor(s.model)
+	a, err := newAuditor(s.model, s.options.Exact)
 	if err != nil {
 		return nil, err
 	}
 	if err := a.audit(ctx, firstAudit, func(int) []int { return nil }, 1); err != nil {
 		return nil, err
 	}
-	if err := s.run(ctx); err != nil {
+	a.codec.Load(a.initial)
+	if err := s.run(ctx, a.worker); err != nil {
 		return nil, err
 	}
 	r = &Result[A]{Stopped: s.stopped, Covered: s.covered, Symmetric: s.model.Symmetry != nil}

@@ -6,15 +6,16 @@ import (
 	"github.com/warpcheck/warpcheck/checker/explore/state"
 )
 
-// A page of packed states is small enough for its successors to stay in cache.
+// pageSize is the bytes in a page of packed states.
 const pageSize = 4096
 
 // A ledger is all that a search has learnt. States are numbered as they are found.
 type ledger struct {
-	seen  table
-	tree  tree
-	graph *graph // only for liveness
-	limit int64
+	seen    table
+	tree    tree
+	graph   *graph // only for liveness
+	limit   int64
+	workers int
 
 	page        []byte // being filled
 	full, empty [][]byte
@@ -30,7 +31,7 @@ type ledger struct {
 }
 
 func newLedger(o Options, goals int) ledger {
-	l := ledger{seen: newTable(o.Exact, goals > 0), limit: o.Memory, levelEnd: 1}
+	l := ledger{seen: newTable(o.Exact, goals > 0), limit: o.Memory, workers: o.Workers, levelEnd: 1}
 	if goals > 0 {
 		l.graph = &graph{goals: goals}
 	}
@@ -47,18 +48,16 @@ func (l *ledger) memory() int64 {
 	return l.seen.bytes() + l.tree.bytes() + l.graph.bytes() + l.pageBytes
 }
 
-// merge takes in the successors of the next states of the queue.
+// merge takes in what a worker found out about the next states of the queue.
 func (l *ledger) merge(b *batch) {
-	states := int(l.stats.States) + len(b.prints)
-	if l.failure == nil {
-		if l.memory()+l.seen.growth(states) > l.limit || l.seen.numbers != nil && int64(states) > math.MaxUint32 {
-			l.stopped, l.over = ErrMemory, true
-			return
-		}
-		l.seen.reserve(states)
-		l.seen.prefetch(b.prints)
+	for _, page := range b.pages {
+		l.empty = append(l.empty, page[:0])
 	}
-	first := 0
+	if l.failure == nil && !l.lookUp(b) {
+		l.stopped, l.over = ErrMemory, true
+		return
+	}
+	next := 0
 	for i := range b.nodes {
 		n := &b.nodes[i]
 		if l.judged == l.levelEnd {
@@ -80,48 +79,46 @@ func (l *ledger) merge(b *batch) {
 			}
 		}
 		if l.failure == nil {
-			l.link(b, n, first)
+			next = l.link(b, i, next)
 		}
-		first = n.end
 	}
 }
 
-// link admits the successors of n, which begin at first in the batch.
-func (l *ledger) link(b *batch, n *node, first int) {
-	if n.cut {
-		l.stats.Cut++
+// lookUp puts the batch's successors in the table, if there is memory for them.
+func (l *ledger) lookUp(b *batch) bool {
+	most, numbered := l.stats.States+int64(len(b.successors)), l.seen.numbers != nil
+	if l.memory()+l.seen.growth(int(most)) > l.limit || numbered && most > math.MaxUint32 {
+		return false
 	}
-	l.stats.Transitions += int64(n.end - first)
+	if l.seen.reserve(int(most), l.workers); numbered {
+		l.seen.identify(b, uint32(l.stats.States))
+	} else {
+		b.successors = l.seen.keepNew(b.successors)
+	}
+	return true
+}
+
+// link queues the new successors of a node. They begin at next in the batch,
+// and it returns where they end.
+func (l *ledger) link(b *batch, node, next int) int {
+	n := &b.nodes[node]
+	l.stats.Cut += int64(one(n.cut))
+	l.stats.Transitions += int64(n.steps)
 	l.tree.open(int(l.stats.States))
 	edges := l.graph != nil && l.graph.add(n)
-	for i := first; i < n.end; i++ {
-		slot, fresh := l.admit(b, i)
-		if fresh {
-			l.tree.add(i - first)
-		}
+	for ; next < len(b.successors) && int(b.successors[next].node) == node; next++ {
 		if edges {
-			l.graph.connect(l.seen.number(slot), b.classes[i])
+			l.graph.connect(b.numbers[next], b.classes[next])
+		}
+		if s := &b.successors[next]; l.seen.numbers == nil || int64(b.numbers[next]) == l.stats.States {
+			l.tree.add(int(s.step))
+			l.enqueue(b.words[s.from:s.to])
 		}
 	}
+	return next
 }
 
-// admit looks up a successor, and queues it if it is new.
-func (l *ledger) admit(b *batch, i int) (slot uint64, fresh bool) {
-	if l.seen.keys != nil {
-		slot, fresh = l.seen.addExactly(b.prints[i], b.keys.at(i))
-	} else {
-		slot, fresh = l.seen.add(b.prints[i])
-	}
-	if fresh {
-		l.enqueue(slot, b.states.at(i))
-	}
-	return slot, fresh
-}
-
-func (l *ledger) enqueue(slot uint64, words []uint64) {
-	if l.seen.numbers != nil {
-		l.seen.setNumber(slot, uint32(l.stats.States))
-	}
+func (l *ledger) enqueue(words []uint64) {
 	l.stats.States++
 	if worst := 9*len(words) + 10; cap(l.page)-len(l.page) < worst {
 		l.turnPage()

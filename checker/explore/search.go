@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -19,17 +20,18 @@ type search[S, A any] struct {
 	mu       sync.Mutex
 	changed  sync.Cond
 	queue    [][]byte
-	batches  []batch // a ring, from merged up to taken
-	taken    int
-	merged   int
-	merging  bool
+	turns    int // batches taken
+	turn     int // batches merged
 	finished bool
-	shown    Stats
 	err      error
+	shown    Stats // the ledger's, as of the last merge
 }
 
+// batchSize is the bytes of cache that a batch should take.
+const batchSize = 256 << 10
+
 func newSearch[S, A any](m *Model[S, A], o Options) *search[S, A] {
-	s := &search[S, A]{model: m, options: o, began: time.Now(), batches: make([]batch, 4*o.Workers)}
+	s := &search[S, A]{model: m, options: o, began: time.Now()}
 	s.changed.L = &s.mu
 	s.ledger = newLedger(o, len(m.Eventually))
 	return s
@@ -42,56 +44,74 @@ func (s *search[S, A]) progress() Stats {
 	return s.shown
 }
 
-func (s *search[S, A]) run(ctx context.Context) error {
-	workers := make([]*worker[S, A], s.options.Workers)
-	for i := range workers {
-		var err error
-		if workers[i], err = newWorker(s.model, s.options.Exact); err != nil {
-			return err
-		}
-	}
+// run searches from the state of the given worker.
+func (s *search[S, A]) run(ctx context.Context, start *worker[S, A]) error {
 	var first batch
-	workers[0].emit(&first)
-	s.admit(&first, 0)
+	first.reset()
+	if start.emit(&first); !s.lookUp(&first) {
+		s.stopped = ErrMemory
+		return nil
+	}
+	s.enqueue(first.words)
 	s.publish()
 	var wg sync.WaitGroup
-	for _, w := range workers {
-		wg.Go(func() { s.work(ctx, w) })
+	for range s.options.Workers {
+		wg.Add(1)
+		go protect(func() error { return s.work(ctx) }, func(err error) {
+			s.mu.Lock()
+			s.finished, s.err = true, cmp.Or(s.err, err)
+			s.changed.Broadcast()
+			s.mu.Unlock()
+			wg.Done()
+		})
 	}
 	wg.Wait()
 	return s.err
 }
 
-func (s *search[S, A]) work(ctx context.Context, w *worker[S, A]) {
+// work merges only its own batches, which are in its processor's cache. While
+// one waits for its turn, it expands the next.
+func (s *search[S, A]) work(ctx context.Context) error {
+	w, err := newWorker(s.model, s.options.Exact) // here, so that its memory is not next to another's
+	if err != nil {
+		return err
+	}
+	var batches [4]batch // a ring, from merged up to taken
+	var merged, taken int
+	pages := 1
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	for !s.finished {
-		switch next := &s.batches[s.merged%len(s.batches)]; {
-		case next.ready && !s.merging:
-			s.merging = true
+		switch b := &batches[merged%len(batches)]; {
+		case merged < taken && b.turn == s.turn:
 			s.mu.Unlock()
-			s.merge(next)
+			s.merge(b)
 			s.mu.Lock()
-			s.merging, next.ready, s.err = false, false, next.err
-			s.merged++
-			s.empty = append(s.empty, next.page[:0])
+			merged++
+			s.turn++
 			s.publish()
-			if s.finished = s.over || s.err != nil || s.shown.Waiting == 0; !s.finished && ctx.Err() != nil {
+			if s.err = cmp.Or(s.err, b.err); s.over || s.err != nil || s.shown.Waiting == 0 {
+				s.finished = true
+			} else if ctx.Err() != nil {
 				s.finished, s.stopped = true, context.Cause(ctx)
 			}
 			s.changed.Broadcast()
-		case len(s.queue) > 0 && s.taken < s.merged+len(s.batches):
-			b := &s.batches[s.taken%len(s.batches)]
-			b.page, s.queue[0], s.queue = s.queue[0], nil, s.queue[1:]
-			s.taken++
+		case len(s.queue) > 0 && taken < merged+len(batches):
+			b := &batches[taken%len(batches)]
+			n := min(pages, (len(s.queue)-1)/s.options.Workers+1)
+			b.pages, b.turn = append(b.pages[:0], s.queue[:n]...), s.turns
+			s.queue = s.queue[n:]
+			taken++
+			s.turns++
 			s.mu.Unlock()
 			w.expand(ctx, b)
+			pages = max(1, min(64, n*batchSize/(b.bytes()+1)))
 			s.mu.Lock()
-			b.ready = true
 		default:
 			s.changed.Wait()
 		}
 	}
+	s.mu.Unlock()
+	return nil
 }
 
 // publish queues the pages that a merge filled, and the last one too if

@@ -70,7 +70,7 @@ type tree struct {
 	size    int64
 }
 
-const blockParents = 1024
+const blockParents = 256
 
 type block struct {
 	firstChild int

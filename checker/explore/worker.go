@@ -4,29 +4,46 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
 	"runtime/debug"
 
 	"github.com/warpcheck/warpcheck/checker/explore/state"
 )
 
-// A batch is a page of states, and what a worker found out about them.
+// A batch is some pages of states, and what a worker found out about them.
 type batch struct {
-	page  []byte
-	ready bool
+	pages [][]byte
+	turn  int
 	err   error // the model cannot be checked
 	nodes []node
 
-	// One of each for every successor.
-	prints  []uint64
-	states  rows[uint64]
-	keys    rows[byte] // only in an exact search
-	classes []int8     // only for liveness
+	successors []successor
+	words      []uint64
+
+	// For each successor, in an exact search or one for liveness.
+	numbers   []uint32
+	classes   []int8
+	keys      []byte
+	keyStarts []int
 }
+
+func (b *batch) reset() {
+	b.nodes, b.successors, b.words = b.nodes[:0], b.successors[:0], b.words[:0]
+	b.classes, b.keys, b.keyStarts = b.classes[:0], b.keys[:0], append(b.keyStarts[:0], 0)
+}
+
+// A successor is the state that a step led to.
+type successor struct {
+	hash     uint64
+	from, to int32 // in words
+	node     int32
+	step     int32
+}
+
+func (b *batch) bytes() int { return 8*len(b.words) + 24*len(b.successors) + 48*len(b.nodes) }
 
 // A node is the judgement of one state.
 type node struct {
-	end        int    // of its successors in the batch
+	steps      int
 	met, goals uint64 // the Sometimes and the Eventually properties that hold
 	covered    uint64
 	cut        bool
@@ -40,36 +57,22 @@ type failure struct {
 	step  int // its index among the state's steps, or -1 if the state itself fails
 }
 
-// rows are slices that lie end to end.
-type rows[T any] struct {
-	data []T
-	ends []int
-}
-
-func (r *rows[T]) reset()        { r.data, r.ends = r.data[:0], r.ends[:0] }
-func (r *rows[T]) push(data []T) { r.data, r.ends = data, append(r.ends, len(data)) }
-
-func (r *rows[T]) at(i int) []T {
-	if i == 0 {
-		return r.data[:r.ends[0]]
-	}
-	return r.data[r.ends[i-1]:r.ends[i]]
-}
-
 // A worker has one variable, in which it takes every step and undoes it.
 type worker[S, A any] struct {
 	*Model[S, A]
-	exact bool
-	s     *S
-	codec *state.Codec[S]
-	steps []A
-	step  int // being taken, or -1
+	hasher
+	exact  bool
+	recent *[1 << 14]uint64
+	s      *S
+	codec  *state.Codec[S]
+	steps  []A
+	step   int // being taken, or -1
 
 	parent, least, other []uint64
 }
 
 func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
-	w := &worker[S, A]{Model: m, exact: exact, s: m.Start()}
+	w := &worker[S, A]{Model: m, exact: exact, s: m.Start(), recent: new([1 << 14]uint64)}
 	if w.s == nil {
 		return nil, errors.New("its Start returns nil")
 	}
@@ -79,20 +82,22 @@ func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
 }
 
 func (w *worker[S, A]) expand(ctx context.Context, b *batch) {
-	b.nodes, b.prints, b.classes = b.nodes[:0], b.prints[:0], b.classes[:0]
-	b.states.reset()
-	b.keys.reset()
-	for rest := b.page; len(rest) > 0 && b.err == nil && ctx.Err() == nil; {
-		w.parent, rest = state.Unpack(w.parent, rest)
-		b.nodes = append(b.nodes, node{})
-		w.visit(b, &b.nodes[len(b.nodes)-1])
+	b.reset()
+	for _, page := range b.pages {
+		for len(page) > 0 && b.err == nil && ctx.Err() == nil {
+			w.parent, page = state.Unpack(w.parent, page)
+			b.nodes = append(b.nodes, node{})
+			w.visit(b, &b.nodes[len(b.nodes)-1])
+		}
+	}
+	if !w.exact && len(w.Eventually) == 0 {
+		w.sift(b)
 	}
 }
 
 // visit judges the parent and adds its successors to the batch.
 func (w *worker[S, A]) visit(b *batch, n *node) {
 	defer func() {
-		n.end = len(b.prints)
 		if p := recover(); p != nil {
 			if bad, ok := p.(state.Error); ok {
 				b.err = bad
@@ -105,7 +110,7 @@ func (w *worker[S, A]) visit(b *batch, n *node) {
 	if w.steps = w.judge(w.s, n, w.steps[:0]); n.failure != nil {
 		return
 	}
-	if len(w.Eventually) > 0 {
+	if n.steps = len(w.steps); len(w.Eventually) > 0 {
 		for _, step := range w.steps {
 			b.classes = append(b.classes, w.class(w.s, step))
 		}
@@ -129,16 +134,35 @@ func (w *worker[S, A]) visit(b *batch, n *node) {
 // emit adds the worker's state to the batch. Under symmetry only the
 // fingerprint is that of a renamed state, so every path is a real run.
 func (w *worker[S, A]) emit(b *batch) {
-	from := len(b.states.data)
-	b.states.push(w.codec.Append(b.states.data, w.s))
-	words := b.states.data[from:]
+	from := len(b.words)
+	b.words = w.codec.Append(b.words, w.s)
+	words := b.words[from:]
 	if w.Symmetry != nil {
 		words = w.representative(words)
 	}
 	if w.exact {
-		b.keys.push(state.Pack(b.keys.data, words))
+		b.keys = state.Pack(b.keys, words)
+		b.keyStarts = append(b.keyStarts, len(b.keys))
 	}
-	b.prints = append(b.prints, fingerprint(words))
+	hash := w.fingerprint(words)
+	// Filled in place, since copying a struct just written stalls the processor.
+	b.successors = append(b.successors, successor{})
+	next := &b.successors[len(b.successors)-1]
+	next.hash, next.from, next.to, next.node, next.step = hash, int32(from), int32(len(b.words)), int32(len(b.nodes)-1), int32(w.step)
+}
+
+// sift drops the successors that this worker has met lately, which are most
+// of the old ones, and so spares the merge a miss in the cache for each.
+func (w *worker[S, A]) sift(b *batch) {
+	n, all := 0, b.successors
+	for i := range all {
+		hash := all[i].hash
+		recent := &w.recent[hash%uint64(len(w.recent))]
+		all[n] = all[i]
+		n += one(*recent != hash)
+		*recent = hash
+	}
+	b.successors = all[:n]
 }
 
 var errDeadlock = errors.New("no step is enabled")
@@ -197,23 +221,4 @@ func panicked(p any) error {
 		return bad
 	}
 	return fmt.Errorf("%v\n%s", p, debug.Stack())
-}
-
-// fingerprint folds the two halves of a 128-bit product for every two words.
-// It is never 0, which marks an empty slot.
-func fingerprint(words []uint64) uint64 {
-	const a, b, c = 0x9e3779b97f4a7c15, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b
-	h := b ^ uint64(len(words))*c
-	for ; len(words) >= 2; words = words[2:] {
-		h = fold(words[0]^a, words[1]^h)
-	}
-	if len(words) == 1 {
-		h = fold(words[0]^a, h)
-	}
-	return max(fold(h^b, c), 1)
-}
-
-func fold(x, y uint64) uint64 {
-	high, low := bits.Mul64(x, y)
-	return high ^ low
 }

@@ -15,6 +15,7 @@ func (c *coder) load(pl *plan, p unsafe.Pointer, n int, like unsafe.Pointer, cou
 	for i := range n {
 		v := unsafe.Add(p, i*pl.size)
 		if pl.size >= 8 {
+			in := in[:len(pl.words)]
 			for j, w := range pl.words {
 				putWord(v, w.offset, wordAt(v, w.offset)|in[j])
 			}
@@ -24,16 +25,28 @@ func (c *coder) load(pl *plan, p unsafe.Pointer, n int, like unsafe.Pointer, cou
 		in = in[len(pl.words):]
 		var model unsafe.Pointer
 		if i < count {
-			model = unsafe.Add(like, i*pl.size)
-			c.copyKept(pl, v, model)
+			if model = unsafe.Add(like, i*pl.size); len(pl.kept) > 0 {
+				c.copyKept(pl, v, model)
+			}
 		}
 		for j := range pl.refs {
 			r := &pl.refs[j]
+			at := unsafe.Add(v, r.offset)
+			if e := r.elem; r.wordy && e.used+(int(in[0])+e.spare)*e.size < e.room { // the commonest case, without a call
+				n, data := int(in[0]), unsafe.Add(e.pool, e.used)
+				*(*sliceHeader)(at) = sliceHeader{data, n, n + e.spare}
+				e.used += (n + e.spare) * e.size
+				for k, w := range in[1 : 1+n*e.size>>3] {
+					putWord(data, 8*k, w)
+				}
+				in = in[1+n*e.size>>3:]
+				continue
+			}
 			var from unsafe.Pointer
 			if model != nil {
 				from = unsafe.Add(model, r.offset)
 			}
-			if at := unsafe.Add(v, r.offset); r.kind == reflect.Slice {
+			if r.kind == reflect.Slice {
 				in = c.loadSlice(r.elem, (*sliceHeader)(at), (*sliceHeader)(from), in)
 			} else {
 				in = c.loadRef(r, at, from, in)
@@ -63,6 +76,8 @@ func (c *coder) copyKept(pl *plan, to, from unsafe.Pointer) {
 		to, from := unsafe.Add(to, k.offset), unsafe.Add(from, k.offset)
 		if c.cloning { // a clone may outlive its source, so the collector must see the copy
 			reflect.NewAt(k.typ, to).Elem().Set(reflect.NewAt(k.typ, from).Elem())
+		} else if k.size == 8 {
+			*(*[8]byte)(to) = *(*[8]byte)(from)
 		} else {
 			copy(bytesAt(to, k.size), bytesAt(from, k.size))
 		}

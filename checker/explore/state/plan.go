@@ -54,6 +54,7 @@ type ref struct {
 	key, elem *plan
 	size      int // of a field that is not state
 	pool      *mapPool
+	wordy     bool // a slice whose memory is its words
 	pointers  bool // in a type that encodes itself
 }
 
@@ -113,6 +114,7 @@ func (c *coder) lay(pl *plan, mask []byte, t reflect.Type, offset int, path stri
 		c.maps = append(c.maps, r.pool)
 	case reflect.Slice, reflect.Pointer:
 		r.elem = c.planAt(t.Elem(), path)
+		r.wordy = r.kind == reflect.Slice && r.elem.dense && r.elem.size%8 == 0
 	case reflect.String, reflect.Interface:
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		panic(Error(fmt.Sprintf("%s holds a %s, which cannot be state; if it never changes, tag the field `explore:\"-\"`", path, r.kind)))

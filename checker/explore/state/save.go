@@ -69,7 +69,7 @@ func (c *coder) save(pl *plan, p unsafe.Pointer, n int, out []uint64) []uint64 {
 			}
 			s := (*sliceHeader)(at)
 			out = append(out, uint64(s.len))
-			if r.elem.dense && r.elem.size&7 == 0 { // the commonest case, without a call
+			if r.wordy { // the commonest case, without a call
 				for k := 0; k < s.len*r.elem.size; k += 8 {
 					out = append(out, wordAt(s.data, k))
 				}

@@ -99,6 +99,9 @@ func NewCodec[T any](v *T) (c *Codec[T], err error) {
 
 // Append appends the words of *v, which are the same exactly for equal states.
 func (c *Codec[T]) Append(words []uint64, v *T) []uint64 {
+	if pl := c.root; pl.dense {
+		return appendBytes(words, unsafe.Pointer(v), pl.size)
+	}
 	c.depth = 0
 	return c.save(c.root, unsafe.Pointer(v), 1, words)
 }
@@ -107,7 +110,10 @@ func (c *Codec[T]) Append(words []uint64, v *T) []uint64 {
 // is then the codec's memory, valid until the next Load. Words must not change
 // while Undo may be called.
 func (c *Codec[T]) Load(words []uint64) {
-	c.loaded = words
+	if c.loaded = words; c.root.dense {
+		readBytes(words, unsafe.Pointer(c.v), c.root.size)
+		return
+	}
 	for c.grew = true; c.grew; {
 		c.recycle()
 		clear(bytesAt(unsafe.Pointer(c.v), c.root.size))
@@ -125,7 +131,7 @@ func (c *Codec[T]) Load(words []uint64) {
 // them points to what the codec keeps alive anyway: a pool, an interned string
 // or a field of the initial state.
 func (c *Codec[T]) Undo() {
-	if c.opaque {
+	if c.opaque || c.root.dense {
 		c.Load(c.loaded)
 		return
 	}

@@ -1,0 +1,47 @@
+package explore
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/checker/explore/state"
+)
+
+func TestAnExactTableTellsApartStatesWithOneFingerprint(t *testing.T) {
+	table := newTable(true, false)
+	var b batch
+	b.reset()
+	for _, word := range []uint64{1, 2, 1, 3, 2, 3} {
+		b.successors = append(b.successors, successor{hash: 42})
+		b.keys = state.Pack(b.keys, []uint64{word})
+		b.keyStarts = append(b.keyStarts, len(b.keys))
+	}
+	if table.identify(&b, 0); !slices.Equal(b.numbers, []uint32{0, 1, 0, 2, 1, 2}) {
+		t.Errorf("got %v", b.numbers)
+	}
+}
+
+// The reported chance of a collision takes fingerprints to be random. Each half
+// of them must then collide as often as 32 random bits do, on states as regular
+// as real ones.
+func TestFingerprintsCollideByChanceAlone(t *testing.T) {
+	const n = 1 << 19 // so 32 collisions are expected
+	for name, word := range map[string]func(uint64) uint64{
+		"integers": func(v uint64) uint64 { return v },
+		"floats":   func(v uint64) uint64 { return math.Float64bits(float64(v)) },
+	} {
+		var h hasher
+		var halves [2][]uint32
+		for i := range uint64(n) {
+			hash := h.fingerprint([]uint64{word(i & 7), word(i >> 3 & 7), word(i >> 6 & 7), word(i >> 9 & 7), word(i >> 12 & 7), word(i >> 15 & 3), word(i >> 17)})
+			halves[0], halves[1] = append(halves[0], uint32(hash)), append(halves[1], uint32(hash>>32))
+		}
+		for _, half := range halves {
+			slices.Sort(half)
+			if collisions := n - len(slices.Compact(half)); collisions < 12 || collisions > 60 {
+				t.Errorf("%s: %d collisions", name, collisions)
+			}
+		}
+	}
+}
