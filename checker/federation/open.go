@@ -59,7 +59,8 @@ func (p *plan) planOpen(given *Open) (*openPlan, error) {
 	}
 	for _, name := range o.Calls {
 		if strings.EqualFold(strings.TrimSpace(name), everybody) {
-			o.ops = append(o.ops, slices.DeleteFunc(AllCalls(), func(op hla.Op) bool { return p.admit(op) != nil })...)
+			o.ops = append(o.ops, Calls(p.network)...)
+			p.retracts = supports(p.network, hla.Retract)
 			continue
 		}
 		op, rest := parseOp(words(name))
@@ -76,10 +77,12 @@ func (p *plan) planOpen(given *Open) (*openPlan, error) {
 	return o, nil
 }
 
-// AllCalls lists every call and query.
-func AllCalls() (all []hla.Op) {
+// Calls lists every call and query that a network has.
+func Calls(network string) (all []hla.Op) {
 	for op := hla.Join; op.IsCall(); op++ {
-		all = append(all, op)
+		if supports(network, op) {
+			all = append(all, op)
+		}
 	}
 	return all
 }

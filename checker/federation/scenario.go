@@ -215,18 +215,18 @@ func (p *plan) role(f Federate, numbers map[string]hla.Fed) (*role, error) {
 
 // admit notes that a call will be made, if the network has it.
 func (p *plan) admit(op hla.Op) error {
-	if !p.supports(op) {
+	if !supports(p.network, op) {
 		return fmt.Errorf("the network %q has no %v", p.network, op)
 	}
 	p.retracts = p.retracts || op == hla.Retract
 	return nil
 }
 
-func (p *plan) supports(op hla.Op) bool {
-	if p.network == Peers {
+func supports(network string, op hla.Op) bool {
+	if network == Peers {
 		return new(galt.Peers).Supports(op)
 	}
-	return p.network == Central || op != hla.QueryGALT && op != hla.QueryLITS
+	return network != Remote || op != hla.QueryGALT && op != hla.QueryLITS
 }
 
 func isLength(t spec.Time) bool { return t >= 0 && !math.IsInf(float64(t), 1) }

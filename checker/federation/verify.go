@@ -124,7 +124,7 @@ func (p *plan) bounds() string {
 	for _, op := range o.ops {
 		calls = append(calls, op.Short())
 	}
-	if len(calls) == len(AllCalls()) {
+	if len(calls) == len(Calls(p.network)) {
 		calls = []string{"anything"}
 	}
 	text += fmt.Sprintf(" calling %s; times from 0 to %v in steps of %v; at most %s on the way to each",

@@ -1,0 +1,44 @@
+package fuzz_test
+
+import (
+	"flag"
+	"os"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/fuzz"
+)
+
+// TestMain makes rapid seeded and quick. The command line still overrides it.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+func checkRapidly(t *testing.T, p fuzz.Property) {
+	t.Helper()
+	rapid.Check(t, p.Rapid)
+}
+
+// fuzzBytes fuzzes a property. Its corpus is the target's folder under testdata,
+// and a few long random inputs, from which mutation reaches deep runs at once.
+func fuzzBytes(f *testing.F, p fuzz.Property) {
+	for seed := range uint64(16) {
+		src, data := choice.Seed(seed), make([]byte, 1024)
+		for i := range data {
+			data[i] = byte(src.IntN(256))
+		}
+		f.Add(data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := p(choice.Bytes(data)); err != nil {
+			t.Fatal(err)
+		}
+	})
+}

@@ -1,0 +1,41 @@
+package planted_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/checker/check"
+	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/fuzz/planted"
+	"github.com/warpcheck/warpcheck/spec"
+)
+
+func TestEveryFaultIsFound(t *testing.T) {
+	for _, f := range planted.All() {
+		t.Run(f.Name, func(t *testing.T) {
+			t.Parallel()
+			h, err := f.Hunt(t.Context(), t.TempDir())
+			if err != nil {
+				t.Fatal(err)
+			}
+			if h.ShrunkSteps > 60 {
+				t.Errorf("the fuzzer's run was only shrunk to %d steps; the shortest has %d", h.ShrunkSteps, h.Shortest)
+			}
+			r, err := check.Paths([]string{h.Log}, check.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !slices.ContainsFunc(r.Findings, func(b report.Finding) bool { return b.Law == f.Law }) {
+				t.Errorf("check does not reject the counterexample for %v:\n%v", f.Law, r)
+			}
+		})
+	}
+}
+
+func TestEveryLawHasAFault(t *testing.T) {
+	for _, law := range spec.Laws("hla.") {
+		if !slices.ContainsFunc(planted.All(), func(f planted.Fault) bool { return f.Law == law }) {
+			t.Errorf("no planted fault breaks %v", law)
+		}
+	}
+}
