@@ -3,6 +3,7 @@ package simulation
 import (
 	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
+	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/tw"
 )
 
@@ -22,9 +23,13 @@ func (w *world[S]) census() {
 	}
 	w.held, w.uncounted = w.held[:0], 0
 	for lp := range w.Processes {
-		w.held = inTransit(inQueues(w.held, &w.Processes[lp]), w.Network[lp])
+		w.held = append(inTransit(inQueues(w.held, &w.Processes[lp]), w.Network[lp]), w.ledgers[lp]...)
 	}
-	w.record(w.ledger.Census(w.held))
+	// The monitor sees no record that the log lacks, so both give one verdict.
+	w.monitor.Exercised.Add(spec.TWAnnihilation)
+	if r := tw.Ledger(nil).Census(w.held); r.Sum != 0 {
+		w.record(r)
+	}
 }
 
 func inQueues[S comparable](held []tw.Half, p *timewarp.Process[S]) []tw.Half {

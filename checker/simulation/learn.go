@@ -131,7 +131,7 @@ func (l *learner[S]) fold(slot int) *part {
 	}
 	switch {
 	case int(lp) == len(w.Processes):
-		return number(l.library, slot, &w.judge, func() *part { return &part{value: new(w.judge), sum: sum(w.ledger)} })
+		return number(l.library, slot, &w.judge, func() *part { return &part{value: new(w.judge), sum: sum(slices.Concat(w.ledgers...))} })
 	case slot%2 == 0:
 		return number(l.library, slot, &w.Processes[lp], func() *part {
 			p := &part{value: new(w.Processes[lp]), sum: sum(inQueues(nil, &w.Processes[lp])), options: make([]option, 3)}

@@ -63,12 +63,12 @@ type Branching struct {
 
 // The limits of a scenario.
 const (
-	MaxProcesses   = 100_000
-	MaxMessages    = 1_000_000   // at the start
-	MaxEvents      = 100_000_000 // in the sequential run
-	MaxTableEvents = 100_000     // the same, of a table
-	MaxCheckpoint  = 1_000_000
-	MaxTime        = 1e9
+	MaxProcesses  = 10_000
+	MaxQueued     = 10_000      // messages that one process starts with, and that a table sends
+	MaxMessages   = 1_000_000   // that all processes start with
+	MaxEvents     = 100_000_000 // in the sequential run
+	MaxCheckpoint = 1_000_000
+	MaxTime       = 1e9
 )
 
 // Validate says what is wrong with the scenario, if anything.
@@ -120,7 +120,7 @@ func (s Scenario) phold() (m model.PHOLD, err error) {
 		return m, errors.New("phold needs messages, lookahead and spread, and the scenario an end")
 	}
 	if err := errors.Join(
-		within("phold: messages", p.Messages, 1, MaxMessages/s.Processes),
+		within("phold: messages", p.Messages, 1, min(MaxQueued, MaxMessages/s.Processes)),
 		within("phold: lookahead", *p.Lookahead, 0, MaxTime),
 		within("phold: spread", *p.Spread, 0, MaxTime),
 	); err != nil {

@@ -14,8 +14,8 @@ import (
 // message can reach, since a slip of the pen would otherwise make a pass empty.
 func (s Scenario) table(end spec.Time) (model.Table, error) {
 	t := model.Table{First: make([][]spec.Time, s.Processes), Rules: map[model.Point][]model.Rule{}}
-	if len(s.Start) == 0 || len(s.Start) > MaxTableEvents {
-		return t, fmt.Errorf("start must list 1 to %d first messages, such as [A@1]", MaxTableEvents)
+	if len(s.Start) == 0 || len(s.Start) > MaxQueued {
+		return t, fmt.Errorf("start must list 1 to %d first messages, such as [A@1]", MaxQueued)
 	}
 	sent := map[model.Point]bool{}
 	for _, text := range s.Start {
@@ -43,8 +43,8 @@ func (s Scenario) table(end spec.Time) (model.Table, error) {
 	}
 	messages := len(s.Start)
 	for e := range sequential.Run(t, end) {
-		if messages += len(e.Sends); messages > MaxTableEvents {
-			return t, fmt.Errorf("the table sends more than %d messages by time %v; do events at one stamp send in a circle?", MaxTableEvents, e.Time)
+		if messages += len(e.Sends); messages > MaxQueued {
+			return t, fmt.Errorf("the table sends more than %d messages by time %v; do events at one stamp send in a circle?", MaxQueued, e.Time)
 		}
 	}
 	return t, nil
@@ -68,7 +68,7 @@ func (s Scenario) rule(e Event) (on model.Point, rule model.Rule, err error) {
 		}
 		rule.Send = append(rule.Send, p)
 	}
-	return on, rule, within("nth", e.Nth, 0, MaxTableEvents)
+	return on, rule, within("nth", e.Nth, 0, MaxQueued)
 }
 
 func (s Scenario) point(text string) (p model.Point, err error) {

@@ -19,9 +19,9 @@ type world[S comparable] struct {
 // A judge is the part of a world that watches the kernel.
 type judge struct {
 	monitor tw.Monitor
-	ledger  tw.Ledger
-	labels  []labels  // by receiver
-	gvt     spec.Time // the last in the log
+	ledgers []tw.Ledger // by receiver
+	labels  []labels    // by receiver
+	gvt     spec.Time   // the last in the log
 }
 
 // books are what a world keeps that is not state.
@@ -44,7 +44,8 @@ type books struct {
 
 func (s *System[S]) newWorld(b *books) *world[S] {
 	b.observe = func(a timewarp.Action) { b.actions = append(b.actions, a) }
-	w := &world[S]{judge: judge{monitor: *tw.NewMonitor(1), labels: make([]labels, s.Model.Processes())}, books: b}
+	n := s.Model.Processes()
+	w := &world[S]{judge: judge{monitor: *tw.NewMonitor(1), ledgers: make([]tw.Ledger, n), labels: make([]labels, n)}, books: b}
 	if b.against != nil {
 		w.monitor.Against, w.monitor.EndTime, w.monitor.Finite = &b.against.History, s.end(), b.finite
 	}
@@ -70,9 +71,9 @@ func (w *world[S]) account() {
 		case timewarp.Post:
 		case timewarp.Collect:
 			w.id(w.actions[i:])
-			w.ledger.Collect(half(m, false))
+			w.ledgers[m.To].Collect(half(m, false))
 		case timewarp.CollectAnti:
-			w.ledger.Collect(half(m, true))
+			w.ledgers[m.To].Collect(half(m, true))
 		case tw.GVT:
 			if a.GVT > w.gvt || a.GVT < a.Was || a.GVT != a.GVT {
 				w.gvt = a.GVT
@@ -101,9 +102,7 @@ func (w *world[S]) account() {
 
 func (w *world[S]) record(r tw.Record) {
 	w.current = r
-	if r.Op != tw.Census || r.Sum != 0 {
-		w.log.record(&w.current)
-	}
+	w.log.record(&w.current)
 	if w.against == nil || w.invalid != nil {
 		return
 	}

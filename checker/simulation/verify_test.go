@@ -1,0 +1,152 @@
+package simulation_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/checker/explore"
+	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/checker/simulation"
+	"github.com/warpcheck/warpcheck/checker/verify"
+	"github.com/warpcheck/warpcheck/ref/gvt"
+	"github.com/warpcheck/warpcheck/ref/model"
+	"github.com/warpcheck/warpcheck/ref/timewarp"
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/tw"
+)
+
+func figure(r *report.Report, name string) int {
+	for _, f := range r.Figures {
+		if f.Name == name {
+			return int(f.Value)
+		}
+	}
+	return -1
+}
+
+// echo has a straggler at B, whose anti-message rolls A back.
+func echo() simulation.Scenario {
+	return simulation.Scenario{Processes: 2, Start: []string{"A@1", "B@3"}, Links: "reorder",
+		Events: []simulation.Event{{On: "A@1", Send: []string{"B@2"}}, {On: "B@3", Send: []string{"A@4"}}}}
+}
+
+func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
+	lazy := echo()
+	lazy.Cancellation, lazy.Checkpoint, lazy.Window = "lazy", 2, new(spec.Time(3))
+	for name, c := range map[string]struct {
+		simulation.Scenario
+		states [4]int
+	}{
+		"straggler": {straggler(), [4]int{746, 9687, 204733, 13407}},
+		"echo":      {echo(), [4]int{196, 9688, 23639, 1767}},
+		"lazy":      {lazy, [4]int{71, 2014, 3661, 780}},
+	} {
+		for i, algorithm := range algorithms {
+			c.GVT, c.Script = algorithm, nil
+			r := must(c.Verify(t.Context(), name, verify.Options{}))
+			if r.Verdict != report.Holds || len(r.Unchecked) > 0 || figure(r, "states") != c.states[i] {
+				t.Errorf("%s, %s: want %d states and every law, got\n%v", name, algorithm, c.states[i], r)
+			}
+		}
+	}
+}
+
+// An exact search keeps whole worlds, where the usual one goes part by part.
+func TestPartsAreTheWhole(t *testing.T) {
+	for _, seed := range []uint64{95, 141, 4171} { // one for each algorithm
+		s := simulation.Random(choice.Seed(seed))
+		parts := must(s.Verify(t.Context(), "", verify.Options{Options: explore.Options{Workers: 2, Memory: 64 << 20}}))
+		if s.GVT == "" || figure(parts, "transitions") < 25_000 {
+			t.Fatalf("seed %d is no longer explored in parts", seed)
+		}
+		whole := must(s.Verify(t.Context(), "", verify.Options{Options: explore.Options{Exact: true, Workers: 1}}))
+		if got, want := fmt.Sprint(parts.Figures[:3], parts.Checked), fmt.Sprint(whole.Figures[:3], whole.Checked); got != want || whole.Verdict != report.Holds {
+			t.Errorf("seed %d: in parts %s, whole %s", seed, got, want)
+		}
+	}
+}
+
+func paper(algorithm func() timewarp.Algorithm) simulation.System[model.Trail] {
+	return simulation.System[model.Trail]{Model: model.Paper(), Options: timewarp.Options{GVT: algorithm}}
+}
+
+// counting numbers its rounds without end.
+type counting struct {
+	*gvt.Mattern
+	rounds int
+}
+
+func (c *counting) Start(p timewarp.Port) { c.rounds++; c.Mattern.Start(p) }
+
+func TestLimitsAreInconclusive(t *testing.T) {
+	endless := paper(func() timewarp.Algorithm { return &counting{Mattern: gvt.NewMattern().(*gvt.Mattern)} })
+	for want, r := range map[string]*report.Report{
+		"memory limit":            must(endless.Verify(t.Context(), "", verify.Options{Options: explore.Options{Memory: 16 << 20}})),
+		"more than 32 processes":  must(phold(33, 2, "").Verify(t.Context(), "", verify.Options{})),
+		"more than 1000 messages": must(phold(2, 1e6, "").Verify(t.Context(), "", verify.Options{})),
+	} {
+		if r.Verdict != report.Inconclusive || !strings.Contains(r.String(), want) {
+			t.Errorf("want %s, got\n%v", want, r)
+		}
+	}
+}
+
+// forgetful keeps state where the model checker is told not to look.
+type forgetful struct {
+	*gvt.Mattern
+	Hidden int `explore:"-"`
+}
+
+func (f *forgetful) Send(p timewarp.Port, to tw.LP, stamp spec.Time) timewarp.Signal {
+	s := f.Mattern.Send(p, to, stamp)
+	f.Hidden++
+	s.Count = f.Hidden
+	return s
+}
+
+func TestHiddenStateIsRefused(t *testing.T) {
+	s := paper(func() timewarp.Algorithm { return &forgetful{Mattern: gvt.NewMattern().(*gvt.Mattern)} })
+	if r, err := s.Verify(t.Context(), "", verify.Options{}); !errors.Is(err, explore.ErrModel) {
+		t.Errorf("got %v and %v", r, err)
+	}
+}
+
+// mute never starts a round, and restless starts them without end or result.
+type (
+	mute     struct{ *gvt.Mattern }
+	restless struct{ *gvt.Mattern }
+)
+
+func (*mute) Ready(timewarp.Port) bool { return false }
+func (*restless) Start(timewarp.Port)  {}
+
+func TestProgressCanBeIgnored(t *testing.T) {
+	for kind, algorithm := range map[string]func() timewarp.Algorithm{
+		"stuck": func() timewarp.Algorithm { return &mute{new(gvt.Mattern)} },
+		"cycle": func() timewarp.Algorithm { return &restless{new(gvt.Mattern)} },
+	} {
+		r := must(paper(algorithm).Verify(t.Context(), "", verify.Options{}))
+		if len(r.Findings) != 1 || r.Findings[0].Kind != kind {
+			t.Errorf("want %s, got\n%v", kind, r)
+		}
+		policy := must(report.NewPolicy([]string{"tw.progress/" + kind}, nil))
+		if r := must(paper(algorithm).Verify(t.Context(), "", verify.Options{Policy: policy})); r.Verdict != report.Holds {
+			t.Errorf("with %s ignored:\n%v", kind, r)
+		}
+	}
+}
+
+// BenchmarkVerify explores the paper's example under Samadi's algorithm, with one more message.
+func BenchmarkVerify(b *testing.B) {
+	s := straggler()
+	s.GVT, s.Script = "samadi", nil
+	s.Events = append(s.Events, simulation.Event{On: "C@8", Send: []string{"A@9"}})
+	for b.Loop() {
+		r := must(s.Verify(b.Context(), "", verify.Options{}))
+		b.ReportMetric(float64(figure(r, "states")), "states")
+		b.ReportMetric(float64(figure(r, "transitions")), "transitions")
+	}
+}
