@@ -8,8 +8,6 @@ import (
 	"math"
 	"runtime"
 	"time"
-
-	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // ErrModel is wrapped by the errors of Check. They say that no verdict on the
@@ -37,6 +35,8 @@ func Check[S, A any](ctx context.Context, m Model[S, A], o Options) (*Result[A],
 		ctx, cancel = context.WithTimeoutCause(ctx, o.Time, ErrTime)
 		defer cancel()
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	s := newSearch(&m, o)
 	var result *Result[A]
 	done := make(chan error, 1)
@@ -56,12 +56,14 @@ func Check[S, A any](ctx context.Context, m Model[S, A], o Options) (*Result[A],
 		case <-tick.C:
 			if ctx.Err() != nil {
 				late++
+			} else if machineIsFull() {
+				stop(ErrMemory)
 			} else if o.Progress != nil {
 				o.Progress(s.progress())
 			}
 		}
 	}
-	return &Result[A]{Stats: s.progress(), Stopped: fmt.Errorf("%w, and a function of the model has not returned", context.Cause(ctx))}, nil
+	return s.close(&Result[A]{Stopped: fmt.Errorf("%w, and a function of the model has not returned", context.Cause(ctx))}), nil
 }
 
 const (
@@ -81,16 +83,6 @@ func protect(f func() error, done func(error)) {
 		done(err)
 	}()
 	err = f()
-}
-
-// defaultMemory leaves room for the garbage of a model that allocates, which
-// the collector lets grow as large as the search.
-func defaultMemory() int64 {
-	total, err := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
-	if err != nil {
-		return 1 << 30
-	}
-	return int64(min(total/3, math.MaxInt))
 }
 
 func (m *Model[S, A]) validate() error {
@@ -123,7 +115,7 @@ func (s *search[S, A]) check(ctx context.Context) (r *Result[A], err error) {
 	if err := s.run(ctx, a.worker); err != nil {
 		return nil, err
 	}
-	r = &Result[A]{Stopped: s.stopped, Covered: s.covered, Symmetric: s.model.Symmetry != nil}
+	r = &Result[A]{Stopped: s.stopped, Covered: s.covered}
 	switch {
 	case s.failure != nil:
 		r.Counterexample, err = a.confirm(s.failure, s.tree.path(s.failure.state))
@@ -141,9 +133,14 @@ func (s *search[S, A]) check(ctx context.Context) (r *Result[A], err error) {
 			r.Unmet = append(r.Unmet, p.Name)
 		}
 	}
-	if r.Stats = s.progress(); !s.options.Exact {
+	return s.close(r), err
+}
+
+// close adds the figures to a result.
+func (s *search[S, A]) close(r *Result[A]) *Result[A] {
+	if r.Stats, r.Symmetric = s.progress(), s.model.Symmetry != nil; !s.options.Exact {
 		n := float64(r.States)
 		r.Collision = -math.Expm1(-n * (n - 1) / (1 << 65))
 	}
-	return r, err
+	return r
 }

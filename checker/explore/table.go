@@ -166,6 +166,7 @@ func (t *table) identify(b *batch, next uint32) {
 	}
 }
 
+// one turns a condition into a number, which costs no branch.
 func one(b bool) int {
 	if b {
 		return 1
@@ -188,6 +189,7 @@ func (t *table) add(hash uint64) (slot uint64, fresh bool) {
 	}
 }
 
+// stops is 1 if a slot ends the search for a fingerprint: it holds it, or nothing.
 func stops(p, hash uint64) int { return one(min(p, p^hash) == 0) }
 
 // addExactly gives a state whose fingerprint is taken another one.

@@ -29,32 +29,35 @@ func (c *coder) load(pl *plan, p unsafe.Pointer, n int, like unsafe.Pointer, cou
 				c.copyKept(pl, v, model)
 			}
 		}
+		for j := range pl.slices {
+			field := &pl.slices[j]
+			s := (*sliceHeader)(unsafe.Add(v, field.offset))
+			from := &noSlice
+			if model != nil {
+				from = (*sliceHeader)(unsafe.Add(model, field.offset))
+			}
+			if s.cap = s.len + field.spare; s.cap > 0 {
+				s.data = c.take(field.elem, s.cap)
+			} else if from.data != nil || !c.cloning {
+				s.data = unsafe.Pointer(&noSlice) // empty, and not nil
+			}
+			if s.len > 0 {
+				in = c.load(field.elem, s.data, s.len, from.data, from.len, in)
+			}
+		}
 		for j := range pl.refs {
 			r := &pl.refs[j]
-			at := unsafe.Add(v, r.offset)
-			if e := r.elem; r.wordy && e.used+(int(in[0])+e.spare)*e.size < e.room { // the commonest case, without a call
-				n, data := int(in[0]), unsafe.Add(e.pool, e.used)
-				*(*sliceHeader)(at) = sliceHeader{data, n, n + e.spare}
-				e.used += (n + e.spare) * e.size
-				for k, w := range in[1 : 1+n*e.size>>3] {
-					putWord(data, 8*k, w)
-				}
-				in = in[1+n*e.size>>3:]
-				continue
-			}
 			var from unsafe.Pointer
 			if model != nil {
 				from = unsafe.Add(model, r.offset)
 			}
-			if r.kind == reflect.Slice {
-				in = c.loadSlice(r.elem, (*sliceHeader)(at), (*sliceHeader)(from), in)
-			} else {
-				in = c.loadRef(r, at, from, in)
-			}
+			in = c.loadRef(r, unsafe.Add(v, r.offset), from, in)
 		}
 	}
 	return in
 }
+
+var noSlice sliceHeader
 
 func putWord(p unsafe.Pointer, offset int, w uint64) {
 	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(p, offset))[:], w)
@@ -82,24 +85,6 @@ func (c *coder) copyKept(pl *plan, to, from unsafe.Pointer) {
 			copy(bytesAt(to, k.size), bytesAt(from, k.size))
 		}
 	}
-}
-
-func (c *coder) loadSlice(elem *plan, s, like *sliceHeader, in []uint64) []uint64 {
-	if like == nil {
-		like = &sliceHeader{}
-	}
-	n := int(in[0])
-	room := n + elem.spare
-	if c.cloning {
-		if room = n; n == 0 && like.data == nil {
-			return in[1:]
-		}
-	}
-	*s = sliceHeader{c.take(elem, room), n, room}
-	if n == 0 {
-		return in[1:]
-	}
-	return c.load(elem, s.data, n, like.data, like.len, in[1:])
 }
 
 // loadOne reads a value into memory of its own. Like may be nil.
@@ -177,6 +162,16 @@ func (c *coder) allocate(pl *plan, n int) unsafe.Pointer {
 	values := 2 * (n + pl.room/max(pl.size, 1))
 	pl.pool, pl.room, pl.used, c.grew = array(values), max(values*pl.size, 1), n*pl.size, true
 	return pl.pool
+}
+
+// widen gives the slices the spare capacity that they want.
+func (c *coder) widen() {
+	for _, pl := range c.plans {
+		for i := range pl.slices {
+			pl.slices[i].spare = pl.slices[i].wanted
+		}
+	}
+	c.cramped = false
 }
 
 // recycle takes back the memory of the state last loaded.

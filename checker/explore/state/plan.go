@@ -20,32 +20,44 @@ type coder struct {
 	entries []entry
 	depth   int
 
-	cloning bool // load into new memory, and not into the pools
-	grew    bool // a pool moved during this load
-	opaque  bool // the state loaded reaches memory outside the pools
+	cloning  bool // load into new memory, and not into the pools
+	learning bool // the value being saved was loaded, so its slices began in the pools
+	cramped  bool // a slice wants more spare
+	grew     bool // a pool moved during this load
+	opaque   bool // the state loaded reaches memory outside the pools
 }
 
 // A plan says where in a value of one type the state is. Nested structs and
 // arrays are laid out flat, and numbers are read a word at a time whatever
 // their types.
 type plan struct {
-	typ   reflect.Type
-	size  int
-	dense bool   // every byte is a number's
-	words []word // the numbers
-	refs  []ref  // what leads elsewhere
-	kept  []ref  // the fields that are not state
+	typ    reflect.Type
+	size   int
+	dense  bool   // every byte is a number's
+	words  []word // the numbers, and the lengths of the slices
+	slices []slice
+	refs   []ref // all else that leads elsewhere
+	kept   []ref // the fields that are not state
 
 	// The pool is an array of this type, from which loaded states are built.
 	pool       unsafe.Pointer
 	used, room int // in bytes
-	spare      int // capacity beyond a loaded slice's length, so that append need not allocate
 }
 
 type word struct {
 	offset int
 	mask   uint64
 }
+
+type slice struct {
+	offset int
+	elem   *plan
+	// spare is the capacity beyond a loaded slice's length. It grows to wanted
+	// as steps are seen to need it, so that they stop allocating.
+	spare, wanted int
+}
+
+const maxSpare = 4
 
 type ref struct {
 	kind      reflect.Kind // Invalid for a type that encodes itself
@@ -54,7 +66,6 @@ type ref struct {
 	key, elem *plan
 	size      int // of a field that is not state
 	pool      *mapPool
-	wordy     bool // a slice whose memory is its words
 	pointers  bool // in a type that encodes itself
 }
 
@@ -73,7 +84,6 @@ func (c *coder) planAt(t reflect.Type, path string) *plan {
 		c.plans = map[reflect.Type]*plan{}
 	}
 	pl := &plan{typ: t, size: int(t.Size())}
-	pl.spare = min(max(256/max(pl.size, 1), 2), 4)
 	c.plans[t] = pl // before its parts, which may refer to it
 	mask := make([]byte, max(pl.size, 8))
 	c.lay(pl, mask, t, 0, path)
@@ -112,19 +122,26 @@ func (c *coder) lay(pl *plan, mask []byte, t reflect.Type, offset int, path stri
 	case reflect.Map:
 		r.key, r.elem, r.pool = c.planAt(t.Key(), path), c.planAt(t.Elem(), path), new(mapPool)
 		c.maps = append(c.maps, r.pool)
-	case reflect.Slice, reflect.Pointer:
+	case reflect.Slice:
+		pl.slices = append(pl.slices, slice{offset: offset, elem: c.planAt(t.Elem(), path)})
+		mark(mask[offset+int(unsafe.Offsetof(sliceHeader{}.len)):][:unsafe.Sizeof(0)])
+		return
+	case reflect.Pointer:
 		r.elem = c.planAt(t.Elem(), path)
-		r.wordy = r.kind == reflect.Slice && r.elem.dense && r.elem.size%8 == 0
 	case reflect.String, reflect.Interface:
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		panic(Error(fmt.Sprintf("%s holds a %s, which cannot be state; if it never changes, tag the field `explore:\"-\"`", path, r.kind)))
 	default:
-		for i := range int(t.Size()) {
-			mask[offset+i] = 0xff
-		}
+		mark(mask[offset:][:t.Size()])
 		return
 	}
 	pl.refs = append(pl.refs, r)
+}
+
+func mark(mask []byte) {
+	for i := range mask {
+		mask[i] = 0xff
+	}
 }
 
 // keep notes the field if it is not state, and reports whether it did.

@@ -54,32 +54,39 @@ func (c *coder) save(pl *plan, p unsafe.Pointer, n int, out []uint64) []uint64 {
 	for i := range n {
 		v := unsafe.Add(p, i*pl.size)
 		if pl.size >= 8 {
-			for _, w := range pl.words {
-				out = append(out, wordAt(v, w.offset)&w.mask)
-			}
+			at := len(out)
+			out = slices.Grow(out, len(pl.words))[:at+len(pl.words)]
+			gather(out[at:], v, pl.words)
 		} else if len(pl.words) > 0 {
 			out = append(out, shortAt(v, pl.size)&pl.words[0].mask)
 		}
+		all := pl.slices
+		for j := range all {
+			if s := (*sliceHeader)(unsafe.Add(v, all[j].offset)); s.len > 0 {
+				out = c.saveSlice(&all[j], s, out)
+			}
+		}
 		for j := range pl.refs {
-			r := &pl.refs[j]
-			at := unsafe.Add(v, r.offset)
-			if r.kind != reflect.Slice {
-				out = c.saveRef(r, at, out)
-				continue
-			}
-			s := (*sliceHeader)(at)
-			out = append(out, uint64(s.len))
-			if r.wordy { // the commonest case, without a call
-				for k := 0; k < s.len*r.elem.size; k += 8 {
-					out = append(out, wordAt(s.data, k))
-				}
-			} else if s.len > 0 {
-				out = c.save(r.elem, s.data, s.len, out)
-			}
+			out = c.saveRef(&pl.refs[j], unsafe.Add(v, pl.refs[j].offset), out)
 		}
 	}
 	c.depth--
 	return out
+}
+
+func gather(out []uint64, p unsafe.Pointer, words []word) {
+	out = out[:len(words)]
+	for i, w := range words {
+		out[i] = wordAt(p, w.offset) & w.mask
+	}
+}
+
+func (c *coder) saveSlice(field *slice, s *sliceHeader, out []uint64) []uint64 {
+	pl := field.elem
+	if uintptr(s.data)-uintptr(pl.pool) >= uintptr(pl.room) && c.learning && field.spare < maxSpare {
+		field.wanted, c.cramped = field.spare+1, true
+	}
+	return c.save(pl, s.data, s.len, out)
 }
 
 func (c *coder) descend(pl *plan) {

@@ -102,7 +102,7 @@ func (c *Codec[T]) Append(words []uint64, v *T) []uint64 {
 	if pl := c.root; pl.dense {
 		return appendBytes(words, unsafe.Pointer(v), pl.size)
 	}
-	c.depth = 0
+	c.depth, c.learning = 0, v == c.v && c.loaded != nil
 	return c.save(c.root, unsafe.Pointer(v), 1, words)
 }
 
@@ -110,7 +110,16 @@ func (c *Codec[T]) Append(words []uint64, v *T) []uint64 {
 // is then the codec's memory, valid until the next Load. Words must not change
 // while Undo may be called.
 func (c *Codec[T]) Load(words []uint64) {
-	if c.loaded = words; c.root.dense {
+	if c.loaded = words; c.cramped {
+		c.widen()
+	}
+	c.reload()
+}
+
+// reload puts everything where it was before, since a step may point there.
+func (c *Codec[T]) reload() {
+	words := c.loaded
+	if c.root.dense {
 		readBytes(words, unsafe.Pointer(c.v), c.root.size)
 		return
 	}
@@ -132,7 +141,7 @@ func (c *Codec[T]) Load(words []uint64) {
 // or a field of the initial state.
 func (c *Codec[T]) Undo() {
 	if c.opaque || c.root.dense {
-		c.Load(c.loaded)
+		c.reload()
 		return
 	}
 	rest := c.snapshot[copy(bytesAt(unsafe.Pointer(c.v), c.root.size), c.snapshot):]

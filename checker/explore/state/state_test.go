@@ -314,7 +314,7 @@ func TestNoAllocationForEachState(t *testing.T) {
 	words, other := codec.Append(nil, v), []uint64(nil)
 	v.sets = nil
 	codec, _ = state.NewCodec(v)
-	if n := testing.AllocsPerRun(10, func() {
+	if n := testing.AllocsPerRun(100, func() {
 		codec.Load(words)
 		v.times = append(v.times, 1)
 		other = codec.Append(other[:0], v)
