@@ -63,7 +63,7 @@ func Check[S, A any](ctx context.Context, m Model[S, A], o Options) (*Result[A],
 			}
 		}
 	}
-	return s.close(&Result[A]{Stopped: fmt.Errorf("%w, and a function of the model has not returned", context.Cause(ctx))}), nil
+	return s.close(&Result[A]{Stopped: fmt.Errorf("%w, and a function of the model seems to hang", context.Cause(ctx))}), nil
 }
 
 const (

@@ -135,7 +135,7 @@ func TestTheTimeLimitIsNoPassEvenIfTheModelHangs(t *testing.T) {
 			var seen []int64
 			r, err := explore.Check(t.Context(), m, explore.Options{Time: 5 * time.Second, Progress: func(s explore.Stats) { seen = append(seen, s.States) }})
 			hangs := pause == time.Hour
-			if err != nil || !errors.Is(r.Err(), explore.ErrTime) || r.Elapsed > 10*time.Second || strings.Contains(r.Err().Error(), "not returned") != hangs {
+			if err != nil || !errors.Is(r.Err(), explore.ErrTime) || r.Elapsed > 10*time.Second || strings.Contains(r.Err().Error(), "hang") != hangs {
 				t.Errorf("got %+v, %v", r, err)
 			}
 			if len(seen) < 10 || !slices.IsSorted(seen) || !hangs && seen[len(seen)-1] == 0 {

@@ -53,7 +53,9 @@ func (s *search[S, A]) run(ctx context.Context, start *worker[S, A]) error {
 		return nil
 	}
 	s.enqueue(first.words)
+	s.mu.Lock()
 	s.publish()
+	s.mu.Unlock()
 	var wg sync.WaitGroup
 	for range s.options.Workers {
 		wg.Add(1)

@@ -106,7 +106,7 @@ func fill(dice choice.Source, v reflect.Value, depth int) {
 	case reflect.Complex128:
 		v.SetComplex(complex(0, float64(n)))
 	default:
-		v.Set(reflect.ValueOf(choice.Of(dice, 0, 1, -1, 200, 1<<40)).Convert(v.Type()))
+		v.Set(reflect.ValueOf(choice.Of[int64](dice, 0, 1, -1, 200, 1<<40)).Convert(v.Type()))
 	}
 }
 
