@@ -1,11 +1,12 @@
 // Package check judges a run from its records: logs on disk with [Paths], or
-// the records of a Time Warp kernel in memory with [TimeWarp].
+// records in memory with [TimeWarp] and [Federation].
 package check
 
 import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/warpcheck/warpcheck/checker/logs"
 	"github.com/warpcheck/warpcheck/checker/report"
@@ -19,6 +20,10 @@ type Options struct {
 	Policy report.Policy
 	// Stdin is what the path "-" reads.
 	Stdin io.Reader
+	// Timeout limits the search for an order of a timed federation log. Zero means [DefaultTimeout].
+	Timeout time.Duration
+	// Draw is the path of an HTML page to write if a timed log has no such order.
+	Draw string
 }
 
 // Paths judges one run's logs: files, folders, or "-". An error means bad
@@ -56,7 +61,7 @@ func federationLog(rep *report.Report, log *logs.Log, options Options) error {
 	if empty := log.Empty(); len(empty) > 0 {
 		rep.Doubt("there is no record in %s", some(empty))
 	}
-	return fmt.Errorf("%d records of %d federates: federation logs cannot be judged yet", len(records), len(names.Feds))
+	return federations(rep, records, names, options)
 }
 
 func doubtCut(rep *report.Report, log *logs.Log) {

@@ -9,7 +9,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	var (
-		against         string
+		options         check.Options
 		ignore, require []string
 		asJSON          bool
 	)
@@ -25,14 +25,17 @@ func checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r, err := check.Paths(paths, check.Options{Against: against, Policy: policy, Stdin: cmd.InOrStdin()})
+			options.Policy, options.Stdin = policy, cmd.InOrStdin()
+			r, err := check.Paths(paths, options)
 			if err != nil {
 				return err
 			}
 			return conclude(cmd, r, asJSON)
 		},
 	}
-	cmd.Flags().StringVar(&against, "against", "", "compare a Time Warp run with the sequential run at `PATH`")
+	cmd.Flags().StringVar(&options.Against, "against", "", "compare a Time Warp run with the sequential run at `PATH`")
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", check.DefaultTimeout, "give up the search for an order of a timed log after this long")
+	cmd.Flags().StringVar(&options.Draw, "draw", "", "if a timed log has no order, draw its calls in this HTML `FILE`")
 	cmd.Flags().StringSliceVar(&ignore, "ignore", nil, "silence these `LAWS`, or kinds such as hla.delivery/lost")
 	cmd.Flags().StringSliceVar(&require, "require", nil, "be inconclusive unless these `LAWS` were checked")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as one JSON object")

@@ -108,7 +108,7 @@ func (m *Monitor) unexpected(r *Record) {
 	case closed:
 		// It is late, and has been reported as lost.
 	default:
-		cite(m.breach(unsent, r.At, r.Fed, " received %s, which was not on its way to it", id), sent, "%s is sent, to others or before %s joined", id, m.Names.Fed(r.Fed))
+		cite(m.breach(Unsent, r.At, r.Fed, " received %s, which was not on its way to it", id), sent, "%s is sent, to others or before %s joined", id, m.Names.Fed(r.Fed))
 	}
 }
 

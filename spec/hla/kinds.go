@@ -24,9 +24,10 @@ var (
 	inThePast  = kind(spec.HLAOrder, "past", "a message arrived at a time that a grant had closed")
 	outOfOrder = kind(spec.HLAOrder, "out-of-order", "a message arrived after one with a later stamp")
 
-	lost        = kind(spec.HLADelivery, "lost", "a message had not arrived when it was due")
-	duplicate   = kind(spec.HLADelivery, "duplicate", "a message arrived twice")
-	unsent      = kind(spec.HLADelivery, "unsent", "a message arrived that had not been sent to this federate")
+	lost      = kind(spec.HLADelivery, "lost", "a message had not arrived when it was due")
+	duplicate = kind(spec.HLADelivery, "duplicate", "a message arrived twice")
+	// Unsent is no finding where the sender may be missing from the records.
+	Unsent      = kind(spec.HLADelivery, "unsent", "a message arrived that had not been sent to this federate")
 	wrongStamp  = kind(spec.HLADelivery, "stamp", "a message arrived with another stamp than it was sent with")
 	orderType   = kind(spec.HLADelivery, "order-type", "a message arrived in the wrong one of timestamp order and receive order")
 	beyondGrant = kind(spec.HLADelivery, "beyond-grant", "a message arrived with a stamp that the pending request cannot reach")
@@ -50,7 +51,8 @@ var (
 	retractAccepted = kind(spec.HLARetraction, "accepted", "a message was retracted that may not be")
 	retractRefused  = kind(spec.HLARetraction, "refused", "a legal retraction was refused")
 	notRecalled     = kind(spec.HLARetraction, "not-requested", "a retracted message was delivered and no requestRetraction followed")
-	strayRecall     = kind(spec.HLARetraction, "stray-request", "requestRetraction named a message that was not both delivered and retracted")
+	// StrayRecall is no finding where the sender may be missing from the records.
+	StrayRecall = kind(spec.HLARetraction, "stray-request", "requestRetraction named a message that was not both delivered and retracted")
 
 	wrongLogicalTime = kind(spec.HLAQuery, "logical-time", "queryLogicalTime did not answer the time last granted")
 	wrongGALT        = kind(spec.HLAQuery, "galt", "queryGALT answered out of its range")

@@ -31,16 +31,16 @@ func (n Names) ID(id ID) string {
 	return "m" + strconv.FormatInt(int64(id), 10)
 }
 
-// Call writes a call as the field does: "NMR(5)", "send(m1, 3)".
+// Call writes a call or a callback as the field does: "NMR(5)", "send(m1, 3)".
 func (n Names) Call(r *Record) string {
 	switch {
-	case r.Op.IsAdvance():
+	case r.Op.IsAdvance(), r.Op == Grant, r.Op == RegulationEnabled, r.Op == ConstraintEnabled:
 		return r.Op.Short() + "(" + r.Time.String() + ")"
 	case r.Op == EnableRegulation || r.Op == ModifyLookahead:
 		return r.Op.String() + "(" + r.Lookahead.String() + ")"
-	case r.Op == Send && !r.Untimed:
-		return "send(" + n.ID(r.ID) + ", " + r.Time.String() + ")"
-	case r.Op == Send || r.Op == Retract:
+	case (r.Op == Send || r.Op == Receive) && !r.Untimed:
+		return r.Op.String() + "(" + n.ID(r.ID) + ", " + r.Time.String() + ")"
+	case r.Op == Send, r.Op == Receive, r.Op == Retract, r.Op == RequestRetraction:
 		return r.Op.String() + "(" + n.ID(r.ID) + ")"
 	}
 	return r.Op.String()

@@ -1,6 +1,10 @@
 package hla
 
-import "github.com/warpcheck/warpcheck/spec"
+import (
+	"slices"
+
+	"github.com/warpcheck/warpcheck/spec"
+)
 
 // progress judges a federation at rest.
 func (m *Monitor) progress(at spec.Place) {
@@ -14,10 +18,12 @@ func (m *Monitor) progress(at spec.Place) {
 		if !known {
 			h, known = m.horizon(possible), true
 		}
+		closed := false
 		if f.Regulation == Pending {
 			f.ceiling = max(f.ceiling, m.furthest())
+			closed = slices.ContainsFunc(m.Members, func(g Member) bool { return g.Promise == spec.Never })
 		}
-		if galt := h.galt(fed); f.owed(galt.Bound) {
+		if galt := h.galt(fed); f.owed(galt.Bound, closed) {
 			f.stalled = true
 			m.stall(f, fed, galt, at)
 		}
@@ -28,13 +34,14 @@ func (m *Monitor) progress(at spec.Place) {
 }
 
 // owed reports whether a waiting federate could safely be answered.
-func (f *Member) owed(galt spec.Bound) bool {
+func (f *Member) owed(galt spec.Bound, closed bool) bool {
 	switch {
 	case f.Advancing():
 		return !f.Constrained() || f.Request == FQR || !galt.Less(f.PromiseAt(f.want(sure)))
 	case f.Regulation == Pending:
 		// Any safe time will do, and the RTI may be waiting to reach the one it chose.
-		return f.Constraint == Off || !galt.Less(spec.After(f.ceiling))
+		// None is safe once a federate has been promised that nothing more will come.
+		return !closed && (f.Constraint == Off || !galt.Less(spec.After(f.ceiling)))
 	}
 	// With GALT exactly at the federate's time, waiting is as right as enabling.
 	return galt.Time > f.Time || galt == spec.Never

@@ -31,7 +31,7 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 		if x := f.queued.next(sure); x != nil && !x.optional {
 			limit, defined = limit.Min(spec.From(x.stamp)), true
 		}
-		mayBeDefined = mayBeDefined || f.nextStamp(possible) < spec.Inf
+		mayBeDefined = mayBeDefined || f.nextStamp(possible) < spec.Inf || m.trail != nil && m.trail.unaddressed
 	}
 	var found *spec.Finding
 	switch {

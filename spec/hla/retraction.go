@@ -117,7 +117,7 @@ func (m *Monitor) requestRetraction(f *Member, r *Record) {
 		f.recalls = slices.Delete(f.recalls, i, i+1)
 		return
 	}
-	m.breach(strayRecall, r.At, r.Fed, " was asked to retract %s, which was not both delivered to it and retracted", m.Names.ID(r.ID))
+	m.breach(StrayRecall, r.At, r.Fed, " was asked to retract %s, which was not both delivered to it and retracted", m.Names.ID(r.ID))
 }
 
 func (m *Monitor) recallsAtRest(f *Member, fed Fed, at spec.Place) {

@@ -17,6 +17,8 @@ type trail struct {
 	// reached is the first send of a period of regulation that arrived in
 	// timestamp order, with the spell in which it did.
 	reached map[route]landing
+	// unaddressed says that any queue may hold messages that the records do not place there.
+	unaddressed bool
 }
 
 type origin struct {
@@ -87,6 +89,7 @@ func (t *trail) unconstrain(f *Member, fed Fed) {
 func (t *trail) send(r *Record) {
 	if t != nil && r.ID != 0 {
 		t.sends[r.ID] = origin{r.At, r.Fed, t.spell(r.Fed), t.regulated[r.Fed]}
+		t.unaddressed = t.unaddressed || r.Unaddressed
 	}
 }
 
