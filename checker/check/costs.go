@@ -33,12 +33,14 @@ type heldEvent struct {
 type rankCosts struct {
 	held    int
 	holders []tw.LP
+	credit  int // records since the holders were last gone through
 }
 
 func newCosts(ranks int) costs { return costs{ranks: make([]rankCosts, ranks)} }
 
 func (c *costs) count(r *tw.Record) {
 	rank := &c.ranks[r.Rank]
+	rank.credit++
 	switch r.Op {
 	case tw.Execute:
 		p := c.process(r.LP)
@@ -64,6 +66,12 @@ func (c *costs) count(r *tw.Record) {
 			rank.held--
 		}
 	case tw.GVT:
+		// With very many holders and a GVT every few lines, this would be quadratic.
+		// Letting go a little late overstates the most held by 2% at worst.
+		if 50*rank.credit < len(rank.holders) {
+			return
+		}
+		rank.credit = 0
 		rank.holders = slices.DeleteFunc(rank.holders, func(lp tw.LP) bool {
 			p := &c.processes[lp]
 			for len(p.held) > p.first && p.held[p.first].time < r.Time {

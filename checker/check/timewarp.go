@@ -62,73 +62,27 @@ func timeWarpLog(rep *report.Report, log *logs.Log, options Options) error {
 		}
 		return name
 	}
-	var seq sequentialLog
-	if options.Against != "" {
-		if options.Against == "-" && slices.Contains(log.Files, logs.Stdin) {
-			return errors.New("standard input is given twice")
+	if options.Against == "" {
+		if err := j.read(log, &processes); err != nil {
+			return err
 		}
-		against, err := logs.Open([]string{options.Against}, logs.Options{Stdin: options.Stdin})
+	} else {
+		sequential, err := openSequential(options, log, &processes)
 		if err != nil {
 			return err
 		}
-		defer against.Close()
-		if against.Kind != logs.TimeWarp || len(against.Files) > 1 {
-			return fmt.Errorf("%s is not a sequential run, which is one file of Time Warp records", options.Against)
-		}
-		seq = sequentialLog{log: against, stream: against.TimeWarp(&processes), file: len(log.Files)}
-		seq.history.More, j.monitor.Against = seq.more, &seq.history
-		rep.Files = slices.Concat(log.Files, against.Files)
-	}
-	for stream := log.TimeWarp(&processes); seq.err == nil; {
-		records, err := stream.Next()
-		if errors.Is(err, io.EOF) {
-			j.add(j.monitor.End())
-			break
-		} else if err != nil {
+		defer sequential.log.Close()
+		j.monitor.Against, rep.Files = &sequential.history, slices.Concat(log.Files, sequential.log.Files)
+		if err := j.read(log, &processes); err != nil {
 			return err
 		}
-		for i := range records {
-			if err := j.observe(&records[i]); err != nil {
-				return log.ErrorAt(records[i].At, err)
-			}
+		if j.sequentialCut, err = sequential.finish(); err != nil {
+			return err
 		}
 	}
-	if seq.err != nil {
-		return seq.err
-	}
-	j.sequentialCut = seq.done && !seq.history.Ended()
 	doubtCut(rep, log)
 	j.close()
 	return nil
-}
-
-// A sequentialLog is read only as fast as the comparison needs it.
-type sequentialLog struct {
-	log     *logs.Log
-	stream  *logs.Stream
-	file    int // its index among the report's files
-	history tw.History
-	done    bool
-	err     error
-}
-
-func (s *sequentialLog) more() bool {
-	if s.done {
-		return false
-	}
-	records, err := s.stream.Next()
-	for i := 0; err == nil && i < len(records); i++ {
-		r := &records[i]
-		at := r.At
-		r.At = spec.Line(s.file, at.Line())
-		if err = s.history.Add(r); err != nil {
-			err = s.log.ErrorAt(at, err)
-		}
-	}
-	if s.done = err != nil; !errors.Is(err, io.EOF) {
-		s.err = err
-	}
-	return !s.done
 }
 
 // A judge turns what a monitor finds, and what it could not see, into a report.
@@ -144,6 +98,23 @@ type judge struct {
 
 func newJudge(rep *report.Report, ranks []string) *judge {
 	return &judge{report: rep, monitor: tw.NewMonitor(len(ranks)), costs: newCosts(len(ranks)), ranks: ranks, ended: make([]bool, len(ranks))}
+}
+
+func (j *judge) read(log *logs.Log, processes *logs.Processes) error {
+	for stream := log.TimeWarp(processes); ; {
+		records, err := stream.Next()
+		if errors.Is(err, io.EOF) {
+			j.add(j.monitor.End())
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for i := range records {
+			if err := j.observe(&records[i]); err != nil {
+				return log.ErrorAt(records[i].At, err)
+			}
+		}
+	}
 }
 
 func (j *judge) observe(r *tw.Record) error {

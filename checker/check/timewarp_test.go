@@ -246,6 +246,7 @@ func TestBadTimeWarpInput(t *testing.T) {
 		{[]string{good}, rank0, "", "sequential run"},
 		{[]string{good}, "-", `{"op":"join","fed":"A"}`, "is not a sequential run"},
 		{[]string{good}, "-", run[:44] + "{\"op\":\"exec\"}\n", `stdin:2: there is no op "exec"`},
+		{[]string{good}, "-", run + "}\n", "stdin:3: this line is not"},
 		{[]string{"-"}, sequential, `{"op":"join","fed":"A"}`, "is a federation log"},
 	} {
 		_, err := check.Paths(c.paths, check.Options{Against: c.against, Stdin: strings.NewReader(c.stdin)})

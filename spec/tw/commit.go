@@ -7,26 +7,29 @@ import "github.com/warpcheck/warpcheck/spec"
 func (m *Monitor) commit(r *Record) {
 	m.Exercised.Add(spec.TWCommit)
 	p, rank := &m.processes[r.LP], &m.ranks[r.Rank]
-	for i := int(p.committed); i < len(p.events); i++ {
-		if e := &p.events[i]; e.id == r.ID {
-			if oldest := &p.events[p.committed]; oldest != e {
-				m.breach(commitSkipped, r.At, see(oldest.at, "%s executes the older event", m.name(r.LP)),
-					"%s commits %s at %v while an older event, at %v, is uncommitted", m.name(r.LP), r.Message(), e.time, oldest.time)
-			}
-			p.committed = int32(i + 1)
-			if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
-				rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP
-			}
-			return
-		}
+	i := m.locate(p, r.ID, int(p.committed))
+	if i < 0 {
+		m.commitUnknown(p, r)
+		return
 	}
-	for _, e := range p.events[:p.committed] {
-		if e.id == r.ID {
-			m.breach(committedOutOfOrder, r.At, see(e.at, "%s executes it", m.name(r.LP)),
-				"%s commits %s at %v, but has already committed it or a newer event", m.name(r.LP), r.Message(), e.time)
-			return
-		}
+	e := &p.events[i]
+	if i < int(p.committed) {
+		m.breach(committedOutOfOrder, r.At, see(e.at, "%s executes it", m.name(r.LP)),
+			"%s commits %s at %v, but has already committed it or a newer event", m.name(r.LP), r.Message(), e.time)
+		return
 	}
+	if oldest := &p.events[p.committed]; oldest != e {
+		m.breach(commitSkipped, r.At, see(oldest.at, "%s executes the older event", m.name(r.LP)),
+			"%s commits %s at %v while an older event, at %v, is uncommitted", m.name(r.LP), r.Message(), e.time, oldest.time)
+	}
+	p.committed = int32(i + 1)
+	if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
+		rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP
+	}
+}
+
+// commitUnknown judges the commit of an event that is not on the books.
+func (m *Monitor) commitUnknown(p *process, r *Record) {
 	msg := m.messages.find(r.ID)
 	if msg == nil && p.unlogged > 0 {
 		p.unlogged--

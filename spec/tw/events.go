@@ -65,10 +65,7 @@ func (m *Monitor) execute(r *Record) {
 
 func (m *Monitor) undo(r *Record) {
 	p := &m.processes[r.LP]
-	i, end := len(p.events)-1, len(p.sent)
-	for ; i >= 0 && p.events[i].id != r.ID; i-- {
-		end -= int(p.events[i].sends)
-	}
+	i := m.locate(p, r.ID, len(p.events)-1)
 	if i < 0 {
 		m.undoUnknown(p, r)
 		return
@@ -79,7 +76,8 @@ func (m *Monitor) undo(r *Record) {
 		m.notCommitted(p, i, r)
 	}
 
-	start := end - int(e.sends)
+	start := len(p.sent) - sentBy(p.events[i:])
+	end := start + int(e.sends)
 	for _, id := range p.sent[start:end] {
 		if msg := m.messages.find(id); msg != nil {
 			msg.mark(orphan)
@@ -102,6 +100,29 @@ func (m *Monitor) undo(r *Record) {
 	}
 	p.phase, p.undoneAt = rollingBack, r.At
 	p.restored, p.restoredAt = e.state, e.at
+}
+
+// locate gives the index of a standing event, or -1. In a lawful run it is the likely one.
+func (m *Monitor) locate(p *process, id ID, likely int) int {
+	if uint(likely) < uint(len(p.events)) && p.events[likely].id == id {
+		return likely
+	}
+	i := len(p.events) - 1
+	if msg := m.messages.find(id); msg == nil || msg.standing == 0 {
+		i = int(p.final) - 1 // only a final event can outlive its message
+	}
+	for i >= 0 && p.events[i].id != id {
+		i--
+	}
+	return i
+}
+
+// sentBy counts what events sent.
+func sentBy(events []event) (count int) {
+	for i := range events {
+		count += int(events[i].sends)
+	}
+	return count
 }
 
 // undoUnknown judges the undoing of an event that is not on the books: it has

@@ -126,20 +126,12 @@ func (m *Monitor) retire(e *event) bool {
 func (m *Monitor) certify() {
 	for i := range m.processes {
 		p := &m.processes[i]
-		for _, id := range p.sent[:p.sends(p.committed)] {
+		for _, id := range p.sent[:sentBy(p.events[:p.committed])] {
 			if msg := m.messages.find(id); msg != nil {
 				msg.mark(certain)
 			}
 		}
 	}
-}
-
-// sends counts what the n oldest events sent.
-func (p *process) sends(n int32) (count int32) {
-	for i := range n {
-		count += p.events[i].sends
-	}
-	return count
 }
 
 // drop forgets the n oldest events.
@@ -148,7 +140,7 @@ func (p *process) drop(n int32) {
 		return
 	}
 	p.past = p.events[n-1].time
-	p.sent = slices.Delete(p.sent, 0, int(p.sends(n)))
+	p.sent = slices.Delete(p.sent, 0, sentBy(p.events[:n]))
 	p.events = slices.Delete(p.events, 0, int(n))
 	p.final, p.committed = p.final-n, max(0, p.committed-n)
 }

@@ -50,10 +50,10 @@ var (
 	altered   = kind(spec.TWDelivery, "altered", "a message arrives at another process or time than it was sent for")
 	unsent    = kind(spec.TWDelivery, "unsent", "a message is executed that nobody sent, or that was already final")
 
-	differentEvent = kind(spec.TWSequential, "event", "a process commits another event than it does in the sequential run")
+	differentEvent = kind(spec.TWSequential, "event", "a process commits another message with the same stamp than in the sequential run, as when ties are ordered differently")
 	differentState = kind(spec.TWSequential, "state", "a process commits an event from another state than in the sequential run")
-	extraEvent     = kind(spec.TWSequential, "extra", "a process commits more events than in the sequential run")
-	missingEvent   = kind(spec.TWSequential, "missing", "a process commits fewer events than in the sequential run")
+	extraEvent     = kind(spec.TWSequential, "extra", "a process commits an event that it does not have in the sequential run")
+	missingEvent   = kind(spec.TWSequential, "missing", "a process does not commit an event that it has in the sequential run")
 
 	deadlock = kind(spec.TWProgress, "stuck", "the run has not ended and nothing more can happen")
 	livelock = kind(spec.TWProgress, "cycle", "the run goes round for ever without ending")

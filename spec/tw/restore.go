@@ -41,15 +41,7 @@ func (m *Monitor) coast(r *Record) {
 	if p.phase > starting {
 		p.phase = coasting
 	}
-	msg, i := m.messages.find(r.ID), p.coasted
-	if i >= len(p.events) || p.events[i].id != r.ID {
-		if i = len(p.events) - 1; msg == nil {
-			i = int(p.final) - 1
-		}
-		for i >= 0 && p.events[i].id != r.ID {
-			i--
-		}
-	}
+	i := m.locate(p, r.ID, p.coasted)
 	if p.coasted = i + 1; i >= 0 {
 		if e := &p.events[i]; e.state != 0 && r.State != 0 && e.state != r.State {
 			m.breach(wrongCoast, r.At, see(e.at, "%s first executes it", m.name(r.LP)),
@@ -57,7 +49,7 @@ func (m *Monitor) coast(r *Record) {
 		}
 		return
 	}
-	if msg != nil && msg.standing == 0 && msg.is(stamped) && msg.time > p.past {
+	if msg := m.messages.find(r.ID); msg != nil && msg.standing == 0 && msg.is(stamped) && msg.time > p.past {
 		m.breach(wrongCoast, r.At, m.story(msg), "%s coasts through %s, which is not one of its standing events", m.name(r.LP), r.Message())
 	}
 }

@@ -111,7 +111,7 @@ func (m *Monitor) compare(lp LP, e *event) {
 	}
 	msg := m.messages.find(e.id)
 	if msg == nil {
-		msg = &message{id: e.id}
+		msg = &message{trail: trail{spelt: "a message"}}
 	}
 	want, ok := m.Against.event(lp, p.compared, e.time)
 	if ok && want.time == e.time && agree(want.key, msg.key) && agree(want.state, e.state) {
@@ -121,10 +121,10 @@ func (m *Monitor) compare(lp LP, e *event) {
 	}
 	there := see(want.at, "in the sequential run %s executes an event at %v", m.name(lp), want.time)
 	switch {
-	case !ok:
+	case !ok || want.time > e.time:
 		m.diverge(lp, e.time, finding(extraEvent, e.at, nil, "%s commits %s at %v, an event that it does not have in the sequential run", m.name(lp), msg.name(), e.time))
-	case want.time != e.time:
-		m.diverge(lp, min(want.time, e.time), finding(differentEvent, e.at, there, "%s commits %s at %v, where in the sequential run its next event is at %v",
+	case want.time < e.time:
+		m.diverge(lp, want.time, finding(missingEvent, e.at, there, "%s goes on to %s at %v without the event at %v that it has in the sequential run",
 			m.name(lp), msg.name(), e.time, want.time))
 	case !agree(want.key, msg.key):
 		m.diverge(lp, e.time, finding(differentEvent, e.at, append(there, see(msg.sentAt, "%s is sent, with its key", msg.name())...),
@@ -137,7 +137,8 @@ func (m *Monitor) compare(lp LP, e *event) {
 // compareRest looks, at the end, for events that only the sequential run has.
 func (m *Monitor) compareRest(horizon spec.Time) {
 	h := m.Against
-	for h.More != nil && h.limit() < horizon && h.More() { //nolint:revive // More does the work
+	for more := h.More != nil; more && h.limit() < horizon; {
+		more = h.More()
 	}
 	for i := range h.processes {
 		lp, p := LP(i), process{}
