@@ -45,6 +45,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	root.AddCommand(
 		checkCommand(),
+		runCommand(),
+		verifyCommand(),
 		lawsCommand(),
 	)
 	root.SetArgs(args)
@@ -63,20 +65,6 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		_, _ = fmt.Fprintln(stderr, report.Printable(strings.Trim(line, "\t\n")))
 	}
 	return exitBadInput
-}
-
-// conclude prints a report and ends the command with its verdict.
-func conclude(cmd *cobra.Command, r *report.Report, asJSON bool) error {
-	if err := show(cmd, r, asJSON); err != nil {
-		return err
-	}
-	switch r.Verdict {
-	case report.Violated:
-		return exitStatus(exitViolated)
-	case report.Inconclusive:
-		return exitStatus(exitInconclusive)
-	}
-	return nil
 }
 
 // show prints a result for people, or as one line of JSON.

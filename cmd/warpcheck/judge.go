@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/warpcheck/warpcheck/checker/report"
+)
+
+// judge makes cmd one that ends in a verdict, with the flags that those share.
+func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*report.Report, error)) {
+	ignore := cmd.Flags().StringSlice("ignore", nil, "silence these `LAWS`, or kinds such as hla.delivery/lost")
+	require := cmd.Flags().StringSlice("require", nil, "be inconclusive unless these `LAWS` were checked")
+	asJSON := cmd.Flags().Bool("json", false, "print the report as one JSON object")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("ignore", completeLaws))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("require", completeLaws))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		policy, err := report.NewPolicy(*ignore, *require)
+		if err != nil {
+			return err
+		}
+		r, err := run(args, policy)
+		if err != nil {
+			return err
+		}
+		if err := show(cmd, r, *asJSON); err != nil {
+			return err
+		}
+		switch r.Verdict {
+		case report.Violated:
+			return exitStatus(exitViolated)
+		case report.Inconclusive:
+			return exitStatus(exitInconclusive)
+		}
+		return nil
+	}
+}
+
+func outFlag(cmd *cobra.Command, folder *string) {
+	cmd.Flags().StringVar(folder, "out", "warpcheck-out", "write the logs of counterexamples in this `FOLDER`")
+	cobra.CheckErr(cmd.MarkFlagDirname("out"))
+}
+
+// longRun gives a context that Ctrl-C ends, so that the command can still
+// report, and a progress line, which shows only on a terminal.
+func longRun(cmd *cobra.Command) (ctx context.Context, progress func(string), done func()) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	progress = func(string) {}
+	if f, ok := cmd.ErrOrStderr().(*os.File); ok && term.IsTerminal(int(f.Fd())) {
+		progress = func(line string) { _, _ = fmt.Fprintf(f, "\r%-70s\r", line) }
+	}
+	return ctx, progress, func() { progress(""); stop() }
+}
