@@ -9,9 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/warpcheck/warpcheck/checker/check"
+	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/spec"
 )
 
 // The command lines of the compilers, by language.
@@ -59,6 +64,31 @@ func record(t *testing.T, program, mode string, stdin []byte) string {
 		t.Fatalf("%v: %v\n%s", cmd, err, out)
 	}
 	return folder
+}
+
+// judge checks the logs in folder. If the verdict is that a law is broken,
+// laws must be among the broken ones, and otherwise among the checked ones.
+func judge(t *testing.T, folder, against string, want report.Verdict, laws ...string) {
+	t.Helper()
+	rep, err := check.Paths([]string{folder}, check.Options{Against: against})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rep.Verdict != want {
+		t.Fatalf("want the verdict %s, got\n%s", want, rep)
+	}
+	shown := rep.Checked
+	if want == report.Violated {
+		shown = nil
+		for _, f := range rep.Findings {
+			shown = append(shown, f.Law)
+		}
+	}
+	for _, law := range laws {
+		if !slices.ContainsFunc(shown, func(l spec.Law) bool { return l.String() == law }) {
+			t.Errorf("want %s in\n%s", law, rep)
+		}
+	}
 }
 
 type line struct {
@@ -130,6 +160,17 @@ func failsAloud(t *testing.T, program, file string) {
 
 func TestTimeWarp(t *testing.T) {
 	inBothLanguages(t, "timewarp.c", func(t *testing.T, program string) {
+		sequential := record(t, program, "sequential", nil)
+		t.Run("good", func(t *testing.T) {
+			judge(t, record(t, program, "good", nil), sequential, report.Holds,
+				"tw.annihilation", "tw.gvt-floor", "tw.order", "tw.restore", "tw.commit", "tw.delivery", "tw.sequential")
+		})
+		t.Run("faulty", func(t *testing.T) {
+			judge(t, record(t, program, "faulty", nil), sequential, report.Violated, "tw.restore", "tw.sequential")
+		})
+		t.Run("lazy", func(t *testing.T) {
+			judge(t, record(t, program, "lazy", nil), "", report.Holds, "tw.annihilation", "tw.restore")
+		})
 		t.Run("times read back exactly", func(t *testing.T) { timesReadBack(t, program) })
 		t.Run("write errors", func(t *testing.T) { failsAloud(t, program, "rank0.jsonl") })
 	})
@@ -138,6 +179,13 @@ func TestTimeWarp(t *testing.T) {
 func TestFederate(t *testing.T) {
 	const never = 1 << 62
 	inBothLanguages(t, "federate.c", func(t *testing.T, program string) {
+		t.Run("good", func(t *testing.T) {
+			judge(t, record(t, program, "good", nil), "", report.Holds,
+				"hla.lookahead", "hla.order", "hla.delivery", "hla.grant-time", "hla.retraction")
+		})
+		t.Run("faulty", func(t *testing.T) {
+			judge(t, record(t, program, "faulty", nil), "", report.Violated, "hla.order")
+		})
 		t.Run("lines", func(t *testing.T) {
 			folder := record(t, program, "good", nil)
 			for file, want := range map[string]line{
@@ -159,13 +207,19 @@ func TestFederate(t *testing.T) {
 			}
 		})
 		t.Run("a hang leaves its call", func(t *testing.T) {
-			lines := read(t, record(t, program, "hung", nil), "receiver.jsonl")
+			folder := record(t, program, "hung", nil)
+			judge(t, folder, "", report.Inconclusive)
+			lines := read(t, folder, "receiver.jsonl")
 			if last := lines[len(lines)-1]; last.Op != "timeAdvanceRequest" || last.Ended != never {
 				t.Errorf("the last line is %+v", last)
 			}
 		})
 		t.Run("write errors", func(t *testing.T) { failsAloud(t, program, "sender.jsonl") })
 	})
+}
+
+func TestHungFederationIsNoPass(t *testing.T) {
+	judge(t, filepath.Join("testdata", "hung"), "", report.Inconclusive, "hla.order", "hla.grant-time")
 }
 
 func TestAdapterLines(t *testing.T) {
