@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/warpcheck/warpcheck/checker/explore"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 	"github.com/warpcheck/warpcheck/spec/tw"
 )
@@ -18,8 +19,8 @@ type duty struct {
 }
 
 // duties numbers the classes as they are met. The model checker has only 64,
-// so the last stands for all beyond it. That, and one class for all messages,
-// let a loop count as fair that is not, which unfair then sees through.
+// so any beyond those bind no run. That, and one class for all messages, never
+// hide a fair loop. They may let an unfair one through, for unfair to catch.
 type duties struct {
 	sync.Mutex
 	met []duty
@@ -46,7 +47,10 @@ func (d *duties) class(copied *[]duty, of duty) int {
 		*copied = slices.Clone(d.met)
 		d.Unlock()
 	}
-	return min(i, 63)
+	if i > 63 {
+		return explore.Unfair
+	}
+	return i
 }
 
 // unfair reports whether a loop puts off for ever a step that stays enabled.

@@ -11,6 +11,7 @@ import (
 	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/checker/simulation"
 	"github.com/warpcheck/warpcheck/checker/verify"
+	"github.com/warpcheck/warpcheck/fuzz/planted"
 	"github.com/warpcheck/warpcheck/ref/gvt"
 	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
@@ -54,17 +55,28 @@ func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
 	}
 }
 
-// An exact search keeps whole worlds, where the usual one goes part by part.
+// An exact search keeps whole worlds. Going part by part must give the same
+// counts and the same counterexample, with right algorithms and wrong ones.
 func TestPartsAreTheWhole(t *testing.T) {
-	for _, seed := range []uint64{95, 141, 4171} { // one for each algorithm
+	verdicts, wrong := map[report.Verdict]int{}, planted.GVTs()
+	for seed := uint64(0); verdicts[report.Holds] < 20 || verdicts[report.Violated] < 20; seed++ {
 		s := simulation.Random(choice.Seed(seed))
-		parts := must(s.Verify(t.Context(), "", verify.Options{Options: explore.Options{Workers: 2, Memory: 64 << 20}}))
-		if s.GVT == "" || figure(parts, "transitions") < 25_000 {
-			t.Fatalf("seed %d is no longer explored in parts", seed)
+		if s.GVT == "" || s.Start == nil || len(s.Start)+2*len(s.Events) > 4 || s.Processes > 3 {
+			continue
 		}
-		whole := must(s.Verify(t.Context(), "", verify.Options{Options: explore.Options{Exact: true, Workers: 1}}))
-		if got, want := fmt.Sprint(parts.Figures[:3], parts.Checked), fmt.Sprint(whole.Figures[:3], whole.Checked); got != want || whole.Verdict != report.Holds {
-			t.Errorf("seed %d: in parts %s, whole %s", seed, got, want)
+		system := must(s.System())
+		if verdicts[report.Holds] >= 20 || seed%2 == 0 {
+			system.GVT = wrong[seed/2%uint64(len(wrong))].New
+		}
+		parts := must(system.VerifyInParts(t.Context(), verify.Options{Options: explore.Options{Workers: 2, Memory: 8 << 20}}))
+		if parts.Verdict == report.Inconclusive || figure(parts, "transitions") > 20_000 {
+			continue
+		}
+		verdicts[parts.Verdict]++
+		whole := must(system.Verify(t.Context(), "", verify.Options{Options: explore.Options{Exact: true, Workers: 1}}))
+		summary := func(r *report.Report) string { return fmt.Sprintf("%v %v %v %v", r.Verdict, r.Figures[:3], r.Checked, r.Findings) }
+		if summary(parts) != summary(whole) {
+			t.Errorf("seed %d: in parts\n%vand whole\n%v", seed, parts, whole)
 		}
 	}
 }
@@ -136,6 +148,36 @@ func TestProgressCanBeIgnored(t *testing.T) {
 		if r := must(paper(algorithm).Verify(t.Context(), "", verify.Options{Policy: policy})); r.Verdict != report.Holds {
 			t.Errorf("with %s ignored:\n%v", kind, r)
 		}
+	}
+}
+
+// impatient is the barrier, but it also pauses the process whose event is at GVT.
+type (
+	impatient struct{ timewarp.Algorithm }
+	allPause  struct{ timewarp.Port }
+)
+
+func (allPause) Adopted() spec.Time        { return -1 }
+func (i *impatient) Start(p timewarp.Port) { i.Algorithm.Start(allPause{p}) }
+
+// No random run starves, for sooner or later the event slips in between two rounds.
+func TestStarvationThatOnlyAFairLoopShows(t *testing.T) {
+	s := paper(func() timewarp.Algorithm { return &impatient{gvt.NewBarrier()} })
+	if trial := must(s.Check(choice.Seed(1))); len(trial.Findings) > 0 {
+		t.Error(trial.Findings)
+	}
+	r := must(s.Verify(t.Context(), "", verify.Options{}))
+	if text := r.String(); !strings.Contains(text, "tw.progress/cycle") || !strings.Contains(text, "From here on, over and over") {
+		t.Error(text)
+	}
+}
+
+func TestALoopThatPassesOverAStepIsUnfair(t *testing.T) {
+	s := paper(func() timewarp.Algorithm { return &restless{new(gvt.Mattern)} })
+	s.End = 3 // only C has an event
+	again := []timewarp.Step{{Kind: timewarp.ComputeGVT}}
+	if !s.Unfair(nil, again) || s.Unfair([]timewarp.Step{{LP: 2}}, again) {
+		t.Error("the loop is fair exactly once C has executed its event")
 	}
 }
 
