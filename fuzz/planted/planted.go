@@ -1,12 +1,13 @@
 // Package planted holds faults that are planted in the references, to show that
 // the fuzzer and the model checker find them. Each goes in through an interface
-// or a wrapper; the references know nothing of them.
+// or a wrapper, or as a mutation of the source; the references know nothing of them.
 package planted
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -28,10 +29,12 @@ type Fault struct {
 	Fuzz func(choice.Source) (broken []spec.Finding, steps int)
 	// Verify explores a small system with the fault.
 	Verify func(context.Context, verify.Options) (*report.Report, error)
+
+	mutant bool // Fuzz and Verify have the fault only in a program built from mutated source
 }
 
 // All lists every planted fault.
-func All() []Fault { return slices.Concat(federationFaults()) }
+func All() []Fault { return slices.Concat(timeWarpFaults(), federationFaults()) }
 
 // A Hunt is what it took to find a fault.
 type Hunt struct {
@@ -48,6 +51,9 @@ const maxRuns = 200_000
 // Hunt finds the fault with the fuzzer and with the model checker, which writes
 // its counterexample under out unless that is empty. Only the fault's own law counts.
 func (f Fault) Hunt(ctx context.Context, out string) (h Hunt, err error) {
+	if f.mutant && os.Getenv(chosen) != f.Name {
+		return f.huntMutant(ctx, out)
+	}
 	began := time.Now()
 	var failure *fuzz.Failure
 	if !errors.As(fuzz.Property(func(src choice.Source) error {

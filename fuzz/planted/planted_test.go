@@ -2,6 +2,7 @@ package planted_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/warpcheck/warpcheck/checker/check"
@@ -21,7 +22,11 @@ func TestEveryFaultIsFound(t *testing.T) {
 			if h.ShrunkSteps > 60 {
 				t.Errorf("the fuzzer's run was only shrunk to %d steps; the shortest has %d", h.ShrunkSteps, h.Shortest)
 			}
-			r, err := check.Paths([]string{h.Log}, check.Options{})
+			var options check.Options
+			if f.Law == spec.TWSequential {
+				options.Against = strings.TrimSuffix(h.Log, "jsonl") + "sequential.jsonl"
+			}
+			r, err := check.Paths([]string{h.Log}, options)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -33,7 +38,7 @@ func TestEveryFaultIsFound(t *testing.T) {
 }
 
 func TestEveryLawHasAFault(t *testing.T) {
-	for _, law := range spec.Laws("hla.") {
+	for _, law := range spec.Laws("") {
 		if !slices.ContainsFunc(planted.All(), func(f planted.Fault) bool { return f.Law == law }) {
 			t.Errorf("no planted fault breaks %v", law)
 		}

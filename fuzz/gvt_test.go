@@ -1,0 +1,35 @@
+package fuzz_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/fuzz"
+	"github.com/warpcheck/warpcheck/fuzz/planted"
+	"github.com/warpcheck/warpcheck/ref/gvt"
+	"github.com/warpcheck/warpcheck/ref/timewarp"
+)
+
+func TestTheGVTAlgorithmsPassTheirTrials(t *testing.T) {
+	for _, algorithm := range []func() timewarp.Algorithm{gvt.NewMattern, gvt.NewSamadi, gvt.NewBarrier} {
+		t.Run(fmt.Sprintf("%T", algorithm()), func(t *testing.T) {
+			if err := fuzz.VerifyGVT(t.Context(), algorithm); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestOneCallFindsEveryWrongGVT(t *testing.T) {
+	for _, wrong := range planted.GVTs() {
+		for _, err := range []error{fuzz.GVT(wrong.New), fuzz.VerifyGVT(t.Context(), wrong.New)} {
+			if err == nil || !strings.Contains(err.Error(), " 1. ") || !strings.Contains(err.Error(), "processes: ") {
+				t.Errorf("%s: want a story and its scenario, got %v", wrong.Name, err)
+			}
+		}
+	}
+	if fuzz.GVT(nil) == nil || fuzz.VerifyGVT(t.Context(), nil) == nil {
+		t.Error("no algorithm passes")
+	}
+}
