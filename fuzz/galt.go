@@ -1,0 +1,64 @@
+package fuzz
+
+import (
+	"context"
+
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/checker/federation"
+	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/checker/verify"
+	"github.com/warpcheck/warpcheck/ref/galt"
+	"github.com/warpcheck/warpcheck/spec"
+)
+
+// GALT runs an algorithm in 10,000 random federations, which make every call
+// there is, under every law but those to ignore, such as "hla.progress". The error
+// tells the story of a shrunk run, and wraps a *[federation.Counterexample].
+func GALT(a galt.Algorithm, ignore ...string) error {
+	policy, err := report.NewPolicy(ignore, nil)
+	if err != nil {
+		return err
+	}
+	return Property(func(src choice.Source) error {
+		s := federation.Random(src, federation.Calls(federation.Central))
+		s.GALT = a
+		return s.Walk(src, policy, nil)
+	}).Find(10_000)
+}
+
+// VerifyGALT explores every run of an algorithm in four small open federations:
+// two federates with every way to advance, two with zero lookahead, three, and two
+// that enable, disable and change their lookahead. The error is a
+// *[report.Failure] with the shortest run that breaks a law. For other bounds,
+// set the GALT of a [federation.Scenario] and verify that.
+func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
+	policy, err := report.NewPolicy(ignore, nil)
+	if err != nil {
+		return err
+	}
+	advances := []string{"TAR", "TARA", "NMR", "NMRA", "FQR", "send", "query GALT", "query LITS"}
+	for _, s := range []federation.Scenario{
+		open(3, advances, 1, 1),
+		open(2, advances, 0, 0),
+		open(2, []string{"TARA", "NMR", "send"}, 0, 1, 1),
+		open(2, []string{"TAR", "NMRA", "lookahead", "regulate", "disable regulation", "constrain", "disable constraint"}, 1, 1),
+	} {
+		s.GALT = a
+		r, err := s.Verify(ctx, "galt", verify.Options{Policy: policy})
+		if err != nil {
+			return err
+		}
+		if err := r.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func open(horizon spec.Time, calls []string, lookaheads ...spec.Time) federation.Scenario {
+	s := federation.Scenario{Open: &federation.Open{Calls: calls, Horizon: horizon}}
+	for _, l := range lookaheads {
+		s.Federates = append(s.Federates, federation.Federate{Lookahead: &l})
+	}
+	return s
+}
