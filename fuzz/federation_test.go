@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -133,17 +134,18 @@ func TestFederationsReachTheHardCases(t *testing.T) {
 			met[law.String()] = exercised.Has(law)
 		}
 		for name, did := range met {
-			if reached[name] += 0; did {
+			if did {
 				reached[name]++
 			}
 		}
 	}
-	for name := range hardCases {
-		reached[name] += 0
+	names := slices.Collect(maps.Keys(hardCases))
+	for _, law := range spec.Laws("hla.") {
+		names = append(names, law.String())
 	}
-	for name, n := range reached {
-		if n < often {
-			t.Errorf("%s: in %d of %d runs", name, n, runs)
+	for _, name := range names {
+		if reached[name] < often {
+			t.Errorf("%s: in %d of %d runs", name, reached[name], runs)
 		}
 	}
 }

@@ -39,7 +39,8 @@ func (p *Packet) record(i hla.Fed) hla.Record {
 // NewRemote moves the federates of m, which is at rest, away from the centre.
 // The centre is m, or something built around it.
 func NewRemote(centre RTI, m *Manager) Remote {
-	return Remote{Centre: centre, Local: *m.Clone(), Links: make([]Link, len(m.Federates))}
+	local := Manager{Algorithm: SlidingWindow{}, Federates: m.Clone().Federates} // which stores no GALT
+	return Remote{Centre: centre, Local: local, Links: make([]Link, len(m.Federates))}
 }
 
 // Call implements RTI.
