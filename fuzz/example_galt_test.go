@@ -42,6 +42,13 @@ func ExampleVerifyGALT() {
 	}
 	fmt.Println(fuzz.VerifyGALT(context.Background(), careful{}))
 	// Output:
+	// hla.grant-safety B can still send 2 or later, but A may only receive later than 2
+	// at time 0, A has lookahead 1; B has lookahead 1
+	// A sends m1 stamped 1 to B
+	// A asks TAR(2)
+	// B asks NMR(2)
+	// A is granted 2
+	// <nil>
 }
 
 func ExampleGALT() {

@@ -40,7 +40,7 @@ func (w *World) restless() bool {
 	for range probe {
 		v := visit{state.Key(c), last}
 		if c.AtRest() || slices.ContainsFunc(c.steps, func(s galt.Step) bool { return s.Kind != galt.Update && s.Kind != galt.Arrive }) {
-			return false
+			return false // some other step leads on
 		}
 		if seen[v] {
 			return true

@@ -116,11 +116,11 @@ func (l *line) parseSend(args []string, numbers map[string]hla.Fed) error {
 			l.toAll = true
 		case name == neighbour:
 			l.toNext = true
-		default:
+		case name != "to" && name != "at":
 			return fmt.Errorf("no federate is called %.40q", name)
 		}
 	}
-	if len(args) == 0 {
+	if len(l.to) == 0 && !l.toAll && !l.toNext {
 		return errors.New(`send needs a receiver, as in "send B 3" or "send all +1"`)
 	}
 	return nil
@@ -133,7 +133,7 @@ func (l *line) parseTime(word string) (ok bool) {
 }
 
 func parseTime(word string) (spec.Time, bool) {
-	t, err := strconv.ParseFloat(word, 64)
+	t, err := strconv.ParseFloat(strings.Replace(word, ".inf", "inf", 1), 64) // as YAML writes it
 	if err != nil || math.IsNaN(t) || math.IsInf(t, -1) {
 		return 0, false
 	}
