@@ -12,12 +12,31 @@ import (
 // which no federate calls while it waits, and nobody joins, resigns, enables or
 // disables. Others may still be running: a deadlock can be partial.
 //
-// It plays the most helpful continuation on a copy of the manager, which is
-// exact for any algorithm whose output times do not fall as want and the stored
-// GALT rise. It is undecided if null messages creep on past [galt.Patience], and
-// then lists those not yet granted.
+// It plays the most helpful continuations on copies of the manager, so a federate
+// that it leaves out has really been granted. That none does better assumes that
+// output times do not fall as want and the stored GALT rise. It is undecided if null
+// messages creep on past [galt.Patience], and then lists those not yet granted.
 func Deadlocked(m *galt.Manager) (set []hla.Fed, decided bool) {
-	c := continuation{m.Clone(), make([]bool, len(m.Federates))}
+	set, decided = play(m.Clone())
+	if !slices.ContainsFunc(m.Federates, func(f galt.Federate) bool { return f.Request == hla.FQR }) {
+		return set, decided
+	}
+	// A stored GALT that falls first leaves a flush lower, and so able to wake more.
+	for _, s := range m.Steps(nil) {
+		if s.Kind == galt.Update && len(set) > 0 && decided {
+			lower := m.Clone()
+			lower.Take(s, nil)
+			var still []hla.Fed
+			still, decided = play(lower)
+			set = slices.DeleteFunc(set, func(i hla.Fed) bool { return !slices.Contains(still, i) })
+		}
+	}
+	return set, decided
+}
+
+// play grants all it can, and lists those who are left waiting. Stored GALTs only rise.
+func play(m *galt.Manager) (_ []hla.Fed, decided bool) {
+	c := continuation{m, make([]bool, len(m.Federates))}
 	for decided = true; decided; {
 		c.stepAside()
 		// A new regulator and a flush are left with a lower floor the sooner they are served.

@@ -116,8 +116,10 @@ func TestNoMoveEndsADeadlock(t *testing.T) {
 	for _, algorithm := range []string{"conventional", "null-message"} {
 		s := federation.Scenario{
 			Algorithm: algorithm,
-			Federates: []federation.Federate{{Count: 2, Lookahead: new(spec.Time(0))}, {Lookahead: new(spec.Time(1)), Late: true}},
-			Open:      &federation.Open{Calls: []string{"NMR", "NMRA", "FQR"}, Horizon: 2},
+			Federates: []federation.Federate{
+				{Lookahead: new(spec.Time(0)), Late: true}, {Lookahead: new(spec.Time(0))}, {Lookahead: new(spec.Time(1))},
+			},
+			Open: &federation.Open{Calls: []string{"NMR", "NMRA", "FQR"}, Horizon: 2},
 		}
 		found, _, err := s.Search(t.Context(), func(m *galt.Manager) error {
 			set, _ := deadlock.Deadlocked(m)

@@ -41,13 +41,13 @@ func TestStateCounts(t *testing.T) {
 		states int
 	}{
 		{"the paper's federation", twoFederates, 8},
-		{"every advance", open(2, "TAR,TARA,NMR,NMRA,FQR,send", 0, 1), 0},
-		{"three alike", open(2, "TAR,NMR,send", 1, 1, 1), 0},
-		{"every law", everything, 0},
-		{"enabling", open(1, "TAR,regulate,disable regulation,constrain,disable constraint,join,resign", 0, 1), 0},
-		{"null messages at a centre", on("", "null-message", open(3, "TAR,NMR,send", 1, 1)), 0},
-		{"null messages in flight", on("peers", "", open(2, "TAR,NMR,send", 1, 1)), 0},
-		{"calls and callbacks in flight", on("remote", "", open(2, "TARA,NMR,send", 0, 1)), 0},
+		{"every advance", open(2, "TAR,TARA,NMR,NMRA,FQR,send", 0, 1), 21437},
+		{"three alike", open(2, "TAR,NMR,send", 1, 1, 1), 18193},
+		{"every law", everything, 27971},
+		{"enabling", open(1, "TAR,regulate,disable regulation,constrain,disable constraint,join,resign", 0, 1), 16600},
+		{"null messages at a centre", on("", "null-message", open(3, "TAR,NMR,send", 1, 1)), 15154},
+		{"null messages in flight", on("peers", "", open(2, "TAR,NMR,send", 1, 1)), 39529},
+		{"calls and callbacks in flight", on("remote", "", open(2, "TARA,NMR,send", 0, 1)), 129090},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r, figures := verified(t, c.s, verify.Options{})
