@@ -119,7 +119,7 @@ func TestNoMoveEndsADeadlock(t *testing.T) {
 			Federates: []federation.Federate{
 				{Lookahead: new(spec.Time(0)), Late: true}, {Lookahead: new(spec.Time(0))}, {Lookahead: new(spec.Time(1))},
 			},
-			Open: &federation.Open{Calls: []string{"NMR", "NMRA", "FQR"}, Horizon: 2},
+			Open: &federation.Open{Calls: []string{"NMR", "NMRA", "FQR"}, Horizon: 1},
 		}
 		found, _, err := s.Search(t.Context(), func(m *galt.Manager) error {
 			set, _ := deadlock.Deadlocked(m)

@@ -22,12 +22,12 @@ func (m *Manager) Rest(out []hla.Record) ([]hla.Record, bool) {
 // enabled step, and the GALT of that step's federate.
 func (m *Manager) RestWith(out []hla.Record, allow func(s Step, galt spec.Bound) bool) ([]hla.Record, bool) {
 	for visits := 0; visits < Patience; visits += len(m.Federates) {
-		before, moved := len(out), false
-		if out, moved = m.round(out, allow); !moved {
+		more, moved := m.round(out, allow)
+		if !moved {
 			return out, true
 		}
-		if len(out) > before {
-			visits = 0
+		if len(more) > len(out) {
+			out, visits = more, 0
 		}
 	}
 	return out, false
