@@ -80,8 +80,8 @@ func FuzzFederation(f *testing.F) {
 	})
 }
 
-// hardCases are states of one federate that a fuzzer must reach to be worth running.
-var hardCases = map[string]func(m *galt.Manager, i hla.Fed, f *galt.Federate) bool{
+// hardStates are states of one federate that a fuzzer must reach to be worth running.
+var hardStates = map[string]func(m *galt.Manager, i hla.Fed, f *galt.Federate) bool{
 	"a request waits exactly at GALT": func(m *galt.Manager, i hla.Fed, f *galt.Federate) bool {
 		return f.Request.IsStrict() && f.Constrained() && m.GALT(i) == spec.From(f.Want())
 	},
@@ -118,7 +118,7 @@ func TestFederationsReachTheHardCases(t *testing.T) {
 		s, policy := randomFederation(src)
 		var exercised spec.LawSet
 		if err := s.Walk(src, policy, func(w *federation.World, _ federation.Action) error {
-			for name, is := range hardCases {
+			for name, is := range hardStates {
 				for i := range w.Manager.Federates {
 					if is(&w.Manager, hla.Fed(i), &w.Manager.Federates[i]) {
 						met[name] = true
@@ -139,7 +139,7 @@ func TestFederationsReachTheHardCases(t *testing.T) {
 			}
 		}
 	}
-	names := slices.Collect(maps.Keys(hardCases))
+	names := slices.Collect(maps.Keys(hardStates))
 	for _, law := range spec.Laws("hla.") {
 		names = append(names, law.String())
 	}
