@@ -4,29 +4,13 @@
 package logs
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/warpcheck/warpcheck/spec"
 )
-
-// A Kind is one of the two formats.
-type Kind uint8
-
-// The kind of a log follows from its first record.
-const (
-	TimeWarp Kind = iota + 1
-	Federation
-)
-
-func (k Kind) String() string { return [...]string{"empty", "Time Warp", "federation"}[k] }
 
 // Stdin is the name that standard input has among a log's files.
 const Stdin = "stdin"
@@ -99,13 +83,6 @@ func (l *Log) ErrorAt(at spec.Place, err error) error {
 	return l.sources[at.File()].errorAt(at.Line(), err)
 }
 
-// A file is a path that may hold a log.
-type file struct {
-	path  string
-	info  os.FileInfo // nil for standard input
-	found bool        // it lay in a folder, and was not asked for by name
-}
-
 func (l *Log) open(paths []string) error {
 	files, err := list(paths)
 	if err != nil {
@@ -148,63 +125,6 @@ func (l *Log) open(paths []string) error {
 	return nil
 }
 
-func list(paths []string) ([]file, error) {
-	if len(paths) == 0 {
-		return nil, errors.New("no log is given")
-	}
-	var files []file
-	for i, path := range paths {
-		if path == "-" {
-			if slices.Contains(paths[:i], "-") {
-				return nil, errors.New("standard input is given twice")
-			}
-			files = append(files, file{path: path})
-			continue
-		}
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if !info.IsDir() {
-			files = append(files, file{path: path, info: info})
-			continue
-		}
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			return nil, err
-		}
-		before := len(files)
-		for _, e := range entries {
-			name := filepath.Join(path, e.Name())
-			switch info, err := os.Stat(name); {
-			case isLitter(e.Name()):
-			case err != nil && namedAsLog(name):
-				return nil, err
-			case err == nil && info.Mode().IsRegular():
-				files = append(files, file{name, info, true})
-			}
-		}
-		if len(files) == before {
-			return nil, fmt.Errorf("%s: there is no log in this folder; its subfolders are not searched", path)
-		}
-	}
-	return files, nil
-}
-
-// isLitter knows hidden files and editors' copies, which may well hold an old log.
-func isLitter(name string) bool {
-	return strings.ContainsAny(name[:1], ".#") || strings.HasSuffix(name, "~") ||
-		slices.Contains([]string{".bak", ".orig", ".old", ".swp", ".tmp"}, strings.ToLower(filepath.Ext(name)))
-}
-
-func namedAsLog(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	for _, compressed := range []string{".gz", ".zst", ".zstd", ".xz", ".bz2", ".lz4", ".zip"} {
-		name = strings.TrimSuffix(name, compressed)
-	}
-	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".ndjson")
-}
-
 // add opens a file. It gives nil for one that merely lay in the folder.
 func (l *Log) add(f file) (*source, error) {
 	var r io.Reader
@@ -239,78 +159,4 @@ func (l *Log) add(f file) (*source, error) {
 	}
 	l.sources, l.Files = append(l.sources, s), append(l.Files, f.path)
 	return s, nil
-}
-
-// sniff reads up to a file's first record, and leaves it to be read again. A
-// file is foreign if it begins with JSON Lines that have nothing of a log.
-func (l *Log) sniff(s *source) (foreign bool, err error) {
-	var f fields
-	for {
-		b, err := s.next()
-		if errors.Is(err, io.EOF) {
-			return false, nil
-		} else if err != nil {
-			return false, err
-		}
-		var notes []Note
-		for n, line := range b.lines {
-			if err := f.split(line); err != nil {
-				if errors.Is(err, errSyntax) && (bytes.IndexByte(line, 0) >= 0 || !utf8.Valid(line)) {
-					err = errors.New("this is not text: a log is UTF-8, or UTF-16 with a byte-order mark, and may be compressed with gzip or zstd")
-					return false, s.errorAt(n, err)
-				}
-				ours := bytes.Contains(b.text, []byte(`"op"`)) || f.has(keyLP) || f.has(keyFed)
-				return !ours && !errors.Is(err, errSyntax), s.errorAt(n, err)
-			}
-			if f.isNote() {
-				notes = append(notes, f.note(s.place(n), line))
-				continue
-			}
-			s.first, s.held = n, &b
-			if s.kind, err = f.kind(); err != nil {
-				return false, s.errorAt(n, err)
-			}
-			return false, nil
-		}
-		if l.options.Notes {
-			l.Notes = append(l.Notes, notes...)
-		}
-	}
-}
-
-func (f *fields) isNote() bool { return bytes.EqualFold(f.values[keyOp].text, []byte("note")) }
-
-func (f *fields) note(at spec.Place, line []byte) Note {
-	if f.has(keyText) {
-		if text := f.text(keyText); text != nil {
-			line = text
-		}
-	}
-	return Note{at, string(line)}
-}
-
-// kind tells which format a record belongs to. Only send and receive are ops of both.
-func (f *fields) kind() (Kind, error) {
-	op := f.text(keyOp)
-	switch warp, federation := timeWarpOp(op) != 0, federationOp(op) != 0; {
-	case f.err != nil:
-		return 0, f.err
-	case !warp && !federation:
-		return 0, fmt.Errorf("there is no op %s", f.values[keyOp])
-	case !federation || warp && f.has(keyLP):
-		return TimeWarp, nil
-	case !warp || f.has(keyFed):
-		return Federation, nil
-	}
-	return 0, fmt.Errorf(`%s needs "lp" in a Time Warp log, or "fed" in a federation log`, f.values[keyOp])
-}
-
-// stray explains a record that a log of the given kind cannot hold, if it is
-// of the other kind or of neither.
-func (f *fields) stray(in Kind) error {
-	kind, err := f.kind()
-	if err == nil && kind != in {
-		return fmt.Errorf("two kinds of log are mixed: this is a %v record in a %v log", kind, in)
-	}
-	return err
 }

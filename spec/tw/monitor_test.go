@@ -2,6 +2,7 @@ package tw
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strconv"
@@ -235,6 +236,35 @@ func TestRecordsThatNoRunCanLog(t *testing.T) {
 	}
 }
 
+// A faulty engine may log anything, and the books must stay sound after every finding.
+func TestNonsenseKeepsTheBooksSound(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	ops := []Op{Send, Send, Execute, Execute, Execute, Undo, GVT, Commit, Commit, Receive, Cancel, Annihilate, Keep, Coast}
+	for run := range 1000 {
+		m := NewMonitor(2)
+		m.Finite, m.Against = run%2 == 0, new(History)
+		for i := range 80 {
+			lp := LP(random.IntN(3))
+			r := Record{
+				Op: ops[random.IntN(len(ops))], Rank: int32(lp % 2), LP: lp, To: LP(random.IntN(4)), ID: ID(i/10 + random.IntN(4)),
+				Time: spec.Time(i/10 + random.IntN(3)), State: Digest(random.IntN(3)),
+			}
+			if r.Op == GVT && run%3 == 0 {
+				continue
+			}
+			_ = m.Against.Add(&r) // it refuses what is not sequential,
+			_, _ = m.Observe(&r)  // and this an id that is used again
+			if int(lp) >= len(m.processes) {
+				continue
+			}
+			if p := &m.processes[lp]; len(p.sent) != sentBy(p.events) || int(max(p.final, p.committed)) > len(p.events) || min(p.final, p.committed) < 0 {
+				t.Fatalf("run %d, record %d: %+v", run, i, p)
+			}
+		}
+		m.End()
+	}
+}
+
 func TestAKnownEndTimeBringsFindingsForward(t *testing.T) {
 	for end, want := range map[spec.Time]int{0: 0, 4: 0, 9: 1} {
 		m := NewMonitor(1)
@@ -288,14 +318,16 @@ func TestAFiniteMonitorForgetsThePath(t *testing.T) {
 }
 
 func TestMemoryFollowsTheWindow(t *testing.T) {
-	const processes, events = 100, 300_000
+	const processes = 100
 	for _, c := range []struct{ gvt, commit, lose bool }{{gvt: true, commit: true}, {gvt: true}, {commit: true}, {gvt: true, commit: true, lose: true}} {
 		m, most, found := NewMonitor(1), 0, 0
 		do := func(r Record) { found += len(observe(t, m, r)) }
 		do(Record{Op: Send, ID: 0})
-		n := events
+		n := 5000
 		if c.lose {
 			n = 4 * maxSuspects
+		} else if !c.commit {
+			n = maxUncommitted * 11 / 10
 		}
 		for i := range n {
 			lp, now := LP(i*7%processes), spec.Time(i)
