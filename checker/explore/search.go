@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -27,8 +28,11 @@ type search[S, A any] struct {
 	shown    Stats // the ledger's, as of the last merge
 }
 
-// batchSize is the bytes of cache that a batch should take.
-const batchSize = 256 << 10
+const (
+	batchSize = 256 << 10 // the bytes of cache that a batch should take
+	// maxWaiting batches keep a worker busy while another has lost its processor.
+	maxWaiting = 16
+)
 
 func newSearch[S, A any](m *Model[S, A], o Options) *search[S, A] {
 	s := &search[S, A]{model: m, options: o, began: time.Now()}
@@ -78,17 +82,17 @@ func (s *search[S, A]) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var batches [4]batch // a ring, from merged up to taken
-	var merged, taken int
+	var waiting, free []*batch
 	pages := 1
 	s.mu.Lock()
 	for !s.finished {
-		switch b := &batches[merged%len(batches)]; {
-		case merged < taken && b.turn == s.turn:
+		switch {
+		case len(waiting) > 0 && waiting[0].turn == s.turn:
+			b := waiting[0]
+			waiting, free = slices.Delete(waiting, 0, 1), append(free, b)
 			s.mu.Unlock()
 			s.merge(b)
 			s.mu.Lock()
-			merged++
 			s.turn++
 			s.publish()
 			if s.err = cmp.Or(s.err, b.err); s.over || s.err != nil || s.shown.Waiting == 0 {
@@ -97,12 +101,15 @@ func (s *search[S, A]) work(ctx context.Context) error {
 				s.finished, s.stopped = true, context.Cause(ctx)
 			}
 			s.changed.Broadcast()
-		case len(s.queue) > 0 && taken < merged+len(batches):
-			b := &batches[taken%len(batches)]
+		case len(s.queue) > 0 && len(waiting) < maxWaiting:
+			if len(free) == 0 {
+				free = append(free, new(batch))
+			}
+			b := free[len(free)-1]
+			waiting, free = append(waiting, b), free[:len(free)-1]
 			n := min(pages, (len(s.queue)-1)/s.options.Workers+1)
 			b.pages, b.turn = append(b.pages[:0], s.queue[:n]...), s.turns
 			s.queue = s.queue[n:]
-			taken++
 			s.turns++
 			s.mu.Unlock()
 			w.expand(ctx, b)

@@ -152,16 +152,22 @@ func (c *coder) take(pl *plan, n int) unsafe.Pointer {
 }
 
 func (c *coder) allocate(pl *plan, n int) unsafe.Pointer {
-	array := func(n int) unsafe.Pointer { return reflect.MakeSlice(reflect.SliceOf(pl.typ), n, n).UnsafePointer() }
 	if c.cloning {
-		return array(n)
+		return pl.array(n)
 	}
 	if pl.pool == nil {
 		c.pooled = append(c.pooled, pl)
 	}
 	values := 2 * (n + pl.room/max(pl.size, 1))
-	pl.pool, pl.room, pl.used, c.grew = array(values), max(values*pl.size, 1), n*pl.size, true
+	pl.pool, pl.room, pl.used, c.grew = pl.array(values), max(values*pl.size, 1), n*pl.size, true
 	return pl.pool
+}
+
+func (pl *plan) array(n int) unsafe.Pointer {
+	if n == 1 {
+		return reflect.New(pl.typ).UnsafePointer()
+	}
+	return reflect.MakeSlice(reflect.SliceOf(pl.typ), n, n).UnsafePointer()
 }
 
 // widen gives the slices the spare capacity that they want.
