@@ -11,9 +11,13 @@ import (
 	"github.com/warpcheck/warpcheck/fuzz"
 )
 
-// TestMain makes rapid seeded and quick. The command line still overrides it.
+// TestMain makes rapid seeded and quick. It also cuts short go test's minimizing
+// of each new input, which would take most of a campaign; a failure is shrunk by its
+// choices instead. The command line overrides all of this.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{
+		"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true", "test.fuzzminimizetime": "20x",
+	} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -37,7 +41,7 @@ func fuzzBytes(f *testing.F, p fuzz.Property) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if err := p(choice.Bytes(data)); err != nil {
+		if err := p.Try(choice.Bytes(data)); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -15,27 +15,43 @@ type Property func(choice.Source) error
 // A Failure is a case that fails, and that no longer does if any choice is
 // dropped or lowered.
 type Failure struct {
-	Seed    uint64 // the first that failed
+	Seed    uint64 // the first that failed, if seeds were tried
 	Choices []int  // a [choice.Tape] of these replays the case
 	Err     error
 }
 
 func (f *Failure) Error() string {
-	return fmt.Sprintf("%v\nseed %d, shrunk to the choices %v", f.Err, f.Seed, f.Choices)
+	return fmt.Sprintf("%v\nshrunk to the choices %v", f.Err, f.Choices)
 }
 
 func (f *Failure) Unwrap() error { return f.Err }
 
-// Find tries the seeds from 0 to runs-1, and shrinks the first case that fails
-// into a *[Failure].
+// Try draws one case, and if it fails shrinks it into a *[Failure].
+func (p Property) Try(src choice.Source) error {
+	if f := p.try(src); f != nil {
+		return f
+	}
+	return nil
+}
+
+// Find tries the seeds from 0 to runs-1, until one fails.
 func (p Property) Find(runs int) error {
 	for seed := range uint64(max(runs, 0)) {
-		if tape := (choice.Tape{More: choice.Seed(seed)}); p(&tape) != nil {
-			least := choice.Shrink(tape.Choices, func(src choice.Source) bool { return p(src) != nil })
-			return &Failure{seed, least, p(&choice.Tape{Choices: least})}
+		if f := p.try(choice.Seed(seed)); f != nil {
+			f.Seed = seed
+			return f
 		}
 	}
 	return nil
+}
+
+func (p Property) try(src choice.Source) *Failure {
+	tape := choice.Tape{More: src}
+	if p(&tape) == nil {
+		return nil
+	}
+	least := choice.Shrink(tape.Choices, func(src choice.Source) bool { return p(src) != nil })
+	return &Failure{Choices: least, Err: p(&choice.Tape{Choices: least})}
 }
 
 // Rapid is the property as rapid.Check takes it.
