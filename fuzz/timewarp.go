@@ -30,21 +30,20 @@ func simulate(src choice.Source, s simulation.Scenario, algorithm func() timewar
 	if algorithm != nil {
 		system.GVT = algorithm
 	}
-	_, err = judge(src, system, s)
-	return err
+	return judge(src, system, s)
 }
 
 // judge makes one run, and tells its story if anything is wrong with it.
-func judge[S comparable](src choice.Source, system simulation.System[S], setting simulation.Scenario) (*simulation.Trial, error) {
+func judge[S comparable](src choice.Source, system simulation.System[S], setting simulation.Scenario) error {
 	t, err := system.Check(src)
 	if err != nil {
-		return nil, fmt.Errorf("%w\n%s", err, spell(setting))
+		return fmt.Errorf("%w\n%s", err, spell(setting))
 	}
 	same := slices.EqualFunc(t.Sequential, t.Committed, slices.Equal)
 	if len(t.Findings) == 0 && same {
-		return t, nil
+		return nil
 	}
-	return t, &badRun{t, same, setting}
+	return &badRun{t, same, setting}
 }
 
 // A badRun is told only when asked, since shrinking meets thousands.

@@ -34,10 +34,9 @@ func Model[S comparable](m model.Model[S], end spec.Time) error {
 			return err
 		}
 		variant.End = end
-		_, err = judge(src, simulation.System[S]{Model: m, Options: variant.Options}, simulation.Scenario{
+		return judge(src, simulation.System[S]{Model: m, Options: variant.Options}, simulation.Scenario{
 			Processes: m.Processes(), End: &end, GVT: s.GVT, Cancellation: s.Cancellation, Links: s.Links, Checkpoint: s.Checkpoint, Window: s.Window,
 		})
-		return err
 	}).Find(modelRuns)
 }
 

@@ -21,6 +21,10 @@ type scheduler[S comparable] struct {
 	odds          int       // control is chosen once in so many times
 	worked        int       // steps of work since process 0 last looked at GVT
 
+	inTransit int    // messages and anti-messages
+	draining  bool   // executions wait until there are none, to end a chase
+	held      []task // those executions
+
 	idle, patience int // steps since anything but signals moved, and how many are too many
 	fair           choice.Source
 	highest        spec.Time
@@ -32,8 +36,12 @@ type task struct {
 	stamp    spec.Time
 }
 
-// Up to so many processes, every schedule is possible and none is favoured.
-const small = 8
+const (
+	// Up to so many processes, no schedule is favoured.
+	small = 8
+	// After so many zero delays in a row the anti-messages are let catch up; see errChase.
+	drainEvery = 16
+)
 
 func newScheduler[S comparable](k *timewarp.Kernel[S], src choice.Source) *scheduler[S] {
 	s := &scheduler[S]{kernel: k, src: src, listed: make([][3]bool, len(k.Processes)), odds: 2, fair: choice.Seed(0)}
@@ -44,6 +52,7 @@ func newScheduler[S comparable](k *timewarp.Kernel[S], src choice.Source) *sched
 		s.offer(lp)
 		for _, packet := range k.Network[lp] {
 			s.work = append(s.work, task{timewarp.Deliver, lp, packet.From, packet.Message.Time})
+			s.count(packet.Kind, 1)
 		}
 	}
 	s.moved()
@@ -59,11 +68,16 @@ func (s *scheduler[S]) next() (timewarp.Step, bool) {
 			src = s.fair
 		}
 		t := s.pick(src)
+		if s.draining && t.kind == timewarp.Execute {
+			s.held = append(s.held, t)
+			continue
+		}
 		step := timewarp.Step{Kind: t.kind, LP: t.lp}
 		s.listed[t.lp][t.kind] = false
 		switch n := len(s.listed); {
 		case t.kind == timewarp.Deliver:
 			step.Packet = s.packet(t, src)
+			s.count(s.kernel.Network[t.lp][step.Packet].Kind, -1)
 		case t.kind == timewarp.ComputeGVT && t.lp == 0:
 			// A round involves every process, so it waits until it is worth that.
 			if n > small && s.worked < n && len(s.work) > 0 {
@@ -131,19 +145,30 @@ func (s *scheduler[S]) took(step timewarp.Step, actions []timewarp.Action) {
 			s.control = append(s.control, task{kind: timewarp.Deliver, lp: a.To, from: a.LP})
 		case a.Op == timewarp.Post:
 			s.work = append(s.work, task{timewarp.Deliver, a.To, a.LP, a.Message.Time})
+			s.count(a.Kind, 1)
 		case a.Op == tw.GVT:
 			if s.offer(a.LP); a.GVT > s.highest {
 				s.highest = a.GVT
 				s.moved()
 			}
 		default:
+			s.draining = s.draining || a.Op == tw.Execute && a.Message.Age%drainEvery == drainEvery-1
 			s.worked++
 			s.moved()
 		}
 	}
+	if s.draining && s.inTransit == 0 {
+		s.draining, s.work, s.held = false, append(s.work, s.held...), s.held[:0]
+	}
 	s.offer(step.LP)
 	if len(s.listed) <= small || s.worked >= len(s.listed) {
 		s.offer(0)
+	}
+}
+
+func (s *scheduler[S]) count(kind timewarp.PacketKind, n int) {
+	if kind != timewarp.Control {
+		s.inTransit += n
 	}
 }
 

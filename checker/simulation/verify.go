@@ -122,7 +122,11 @@ func (s *search[S]) whole() explore.Model[world[S], timewarp.Step] {
 func (s *search[S]) start() *world[S] { return s.newWorld(&books{against: s.against, finite: true}) }
 
 func (s *search[S]) do(w *world[S], step timewarp.Step) error {
-	return s.judged(w, func() { w.do(step) })
+	err := s.judged(w, func() { w.do(step) })
+	if err == nil && w.chasing() {
+		return errChase // the states are without end; with no finding, this is inconclusive
+	}
+	return err
 }
 
 func (s *search[S]) finish(w *world[S]) error {

@@ -74,7 +74,9 @@ func TestPartsAreTheWhole(t *testing.T) {
 		}
 		verdicts[parts.Verdict]++
 		whole := must(system.Verify(t.Context(), "", verify.Options{Options: explore.Options{Exact: true, Workers: 1}}))
-		summary := func(r *report.Report) string { return fmt.Sprintf("%v %v %v %v", r.Verdict, r.Figures[:3], r.Checked, r.Findings) }
+		summary := func(r *report.Report) string {
+			return fmt.Sprintf("%v %v %v %v", r.Verdict, r.Figures[:3], r.Checked, r.Findings)
+		}
 		if summary(parts) != summary(whole) {
 			t.Errorf("seed %d: in parts\n%vand whole\n%v", seed, parts, whole)
 		}
@@ -178,6 +180,18 @@ func TestALoopThatPassesOverAStepIsUnfair(t *testing.T) {
 	again := []timewarp.Step{{Kind: timewarp.ComputeGVT}}
 	if !s.Unfair(nil, again) || s.Unfair([]timewarp.Step{{LP: 2}}, again) {
 		t.Error("the loop is fair exactly once C has executed its event")
+	}
+}
+
+// A's wrong guess sends B a message that, as its first event, sends the like again.
+func TestAChaseIsNoPass(t *testing.T) {
+	s := simulation.Scenario{Processes: 2, Start: []string{"A@1", "A@3"}, Events: []simulation.Event{
+		{On: "A@1", Send: []string{"A@2"}}, {On: "A@3", Nth: 2, Send: []string{"B@4"}}, {On: "B@4", Nth: 1, Send: []string{"B@4"}}}}
+	for _, s.GVT = range algorithms[:2] {
+		r := must(s.Verify(t.Context(), "", verify.Options{}))
+		if r.Verdict != report.Inconclusive || !strings.Contains(r.String(), "keeps ahead of its anti-messages") {
+			t.Error(r)
+		}
 	}
 }
 
