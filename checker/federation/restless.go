@@ -15,14 +15,17 @@ import (
 // probe is how many steps of a creep towards infinity stand for all of them.
 const probe = 1 << 10
 
-// wantsInfinity reports whether no regulating federate has a finite time to reach.
-func (w *World) wantsInfinity() bool {
+// wantsInfinity reports whether some federate listens, and no regulating one has
+// a finite time to reach.
+func (w *World) wantsInfinity() (listening bool) {
 	for i := range w.Manager.Federates {
-		if f := &w.Manager.Federates[i]; f.Regulating() && f.Want() < spec.Inf {
+		f := &w.Manager.Federates[i]
+		if f.Regulating() && f.Want() < spec.Inf {
 			return false
 		}
+		listening = listening || f.Listening()
 	}
-	return true
+	return listening
 }
 
 // restless reports whether the time manager, left alone and serving the federates
