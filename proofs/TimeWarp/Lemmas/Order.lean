@@ -11,7 +11,6 @@ namespace Clock
 @[simp] theorem le_inf (c : Clock) : c ≤ .inf := by cases c <;> rfl
 @[simp] theorem not_inf_le {t : Nat} : ¬Clock.inf ≤ .at t := Bool.false_ne_true
 theorem lt_iff {a b : Clock} : a < b ↔ ¬b ≤ a := .rfl
-theorem zero_le (c : Clock) : .at 0 ≤ c := by cases c <;> simp
 
 instance : Std.IsLinearOrder Clock where
   le_refl a := by cases a <;> simp
