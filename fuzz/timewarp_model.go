@@ -41,7 +41,7 @@ func Model[S comparable](m model.Model[S], end spec.Time) error {
 }
 
 // VerifyModel explores every run of a small model up to an end time, on links
-// that reorder and under the true GVT. Ten events are about as many as it can take.
+// that reorder and under the true GVT. A dozen or two events are as many as it can take.
 func VerifyModel[S comparable](ctx context.Context, m model.Model[S], end spec.Time) error {
 	if err := rehearse(m, end); err != nil {
 		return err

@@ -2,7 +2,8 @@
 //
 // A [System] is a model and a variant of Time Warp, and a [Scenario] is one
 // typed by hand. [System.Run] prints the log of one run, [System.Check] judges
-// one run, and [System.Verify] judges them all.
+// one run, and [System.Verify] judges them all. [TestKernel] judges a kernel of
+// your own on the built-in models.
 package simulation
 
 import (
