@@ -1,0 +1,361 @@
+package proofs_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/deadlock"
+	"github.com/warpcheck/warpcheck/ref/galt"
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
+)
+
+// TestFederationTwin gives the same random steps to the Lean definitions and to
+// ref/galt and deadlock. After each it compares the callbacks, the state, the
+// enabled steps, the wait-for graph, the four conditions and who is deadlocked.
+func TestFederationTwin(t *testing.T) {
+	exe := twin(t, "federation-twin")
+	tr := transcribe(4000, galtAlgorithms)
+	if diff := tr.compare(t, exe); diff != "" {
+		t.Fatal(diff)
+	}
+	want := []string{"grant of a flush below its request", "grant of a next message below its request",
+		"delivery", "gradual decrease of lookahead", "strict floor", "send while waiting",
+		"deadlock of all", "deadlock of some", "four conditions and no deadlock"}
+	for _, kind := range moveNames[1:] {
+		want = append(want, kind, "refused "+kind)
+	}
+	for _, request := range moveNames[1:sendMove] {
+		want = append(want, "grant of "+request)
+	}
+	for _, c := range deadlock.Conditions(galt.New(nil), nil) {
+		want = append(want, c.Name+" true", c.Name+" false")
+	}
+	for _, what := range want {
+		if tr.seen[what] < 20 {
+			t.Errorf("%s came up only %d times", what, tr.seen[what])
+		}
+	}
+	if tr.seen["step"] < 100_000 {
+		t.Errorf("only %d steps were taken", tr.seen["step"])
+	}
+	t.Log(tr.seen)
+}
+
+// eager takes a pending flush at its word, though it may be granted less.
+type eager struct{ galt.SlidingWindow }
+
+func (eager) Output(j *galt.Federate) spec.Bound {
+	if j.Request == hla.FQR {
+		return j.SendFloor()
+	}
+	return j.ELT()
+}
+
+func TestFederationTwinSeesAChangeInGo(t *testing.T) {
+	exe := twin(t, "federation-twin")
+	if transcribe(30, []galt.Algorithm{eager{}}).compare(t, exe) == "" {
+		t.Error("a wrong output time went unnoticed")
+	}
+}
+
+func TestFederationTwinSeesAChangeInLean(t *testing.T) {
+	twin(t, "federation-twin")
+	files, source := leanFiles(t), ""
+	for _, name := range []string{"Federate", "Manager", "Deadlock", "Stuck", "Lemmas/Cycle"} {
+		source += strings.Replace(files["Federation/"+name+".lean"], "end Federation.Federate", "end Federate end Federation", 1)
+	}
+	source = regexp.MustCompile(`(?m)^import .*$`).ReplaceAllString(source+files["Federation/Twin.lean"], "")
+	changed := strings.Replace(source, "∨ f.request = some .nmr then laterThan t", "then laterThan t", 1)
+	path := filepath.Join(t.TempDir(), "Changed.lean")
+	if err := os.WriteFile(path, []byte(changed), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if transcribe(6, galtAlgorithms).compare(t, "lean", "--run", path) == "" {
+		t.Error("an NMR that leaves its time open went unnoticed")
+	}
+}
+
+// galtAlgorithms are numbered as Federation/Twin.lean numbers them.
+var galtAlgorithms = []galt.Algorithm{galt.SlidingWindow{}, galt.Conventional{}, galt.NullMessage{}}
+
+// A move is a call or a step of the manager, as Federation/Twin.lean reads it.
+type move struct {
+	kind    int
+	fed, to hla.Fed
+	ticks   int
+}
+
+// Kinds 1 to 5 are the requests.
+const (
+	sendMove = 6 + iota
+	lookaheadMove
+	grantMove
+	updateMove
+)
+
+var moveNames = []string{1: "TAR", "TARA", "NMR", "NMRA", "FQR", "send", "modifyLookahead", "grant", "update"}
+
+// tick is Lean's unit of time. Its multiples add up exactly.
+const tick = 0.5
+
+func ticks(t spec.Time) int { return int(t / tick) }
+
+func (v move) call() *hla.Record {
+	r := &hla.Record{Op: hla.TAR + hla.Op(v.kind-1), Fed: v.fed, Time: spec.Time(v.ticks) * tick}
+	switch v.kind {
+	case sendMove:
+		r.Op, r.To = hla.Send, []hla.Fed{v.to}
+	case lookaheadMove:
+		r.Op, r.Lookahead, r.Time = hla.ModifyLookahead, r.Time, 0
+	}
+	return r
+}
+
+func (v move) step() galt.Step {
+	if v.kind == grantMove {
+		return galt.Step{Kind: galt.Grant, Fed: v.fed}
+	}
+	return galt.Step{Kind: galt.Update, Fed: v.fed}
+}
+
+func (v move) enabled(m *galt.Manager, steps []galt.Step) bool {
+	if v.kind >= grantMove {
+		return slices.Contains(steps, v.step())
+	}
+	return m.Refusal(v.call()) == ""
+}
+
+// drawMove draws a move, legal or not, close to where it would matter.
+func drawMove(src choice.Source, m *galt.Manager) move {
+	v := move{fed: hla.Fed(src.IntN(len(m.Federates))), to: hla.Fed(src.IntN(len(m.Federates)))}
+	if steps := m.Steps(nil); len(steps) > 0 && choice.OneIn(src, 2) {
+		s := choice.Of(src, steps...)
+		return move{kind: map[galt.Kind]int{galt.Grant: grantMove, galt.Update: updateMove}[s.Kind], fed: s.Fed}
+	}
+	f := &m.Federates[v.fed]
+	switch v.kind = choice.Of(src, 1, 2, 3, 4, 4, 5, sendMove, sendMove, lookaheadMove, grantMove, updateMove); v.kind {
+	case sendMove:
+		v.ticks = max(0, ticks(f.SendFloor().Time)+choice.Of(src, 0, 0, 1, 3, -1))
+	case lookaheadMove:
+		v.ticks = choice.Of(src, 0, 1, 2, 5)
+	default:
+		v.ticks = max(0, ticks(f.Time)+choice.Of(src, 0, 1, 1, 2, 3, 6, -1))
+	}
+	return v
+}
+
+// A transcript is what Lean is asked, and what it must answer.
+type transcript struct {
+	asked   bytes.Buffer
+	answers []string // ? stands for any one character
+	seen    map[string]int
+}
+
+func transcribe(runs int, algorithms []galt.Algorithm) *transcript {
+	tr := &transcript{seen: map[string]int{}}
+	for run := range runs {
+		src := choice.Seed(uint64(run))
+		m := tr.start(src, algorithms, run%len(algorithms))
+		for refused, left := 0, 60; left > 0 && refused < 12; left-- {
+			v := drawMove(src, m)
+			for v.kind == updateMove && run%2 == 0 { // lets stored GALTs go stale
+				v = drawMove(src, m)
+			}
+			if v.enabled(m, m.Steps(nil)) {
+				refused = 0
+				tr.record(src, m, v, tr.take(m, v))
+			} else if refused++; choice.OneIn(src, 4) {
+				tr.seen["refused "+moveNames[v.kind]]++
+				tr.record(src, m, v, "refused")
+			}
+		}
+	}
+	return tr
+}
+
+// start joins one to five federates, which regulate and are constrained.
+func (tr *transcript) start(src choice.Source, algorithms []galt.Algorithm, which int) *galt.Manager {
+	m := galt.New(algorithms[which])
+	fmt.Fprint(&tr.asked, 0, which)
+	for i := range choice.Of[hla.Fed](src, 1, 2, 2, 3, 3, 3, 4, 5) {
+		lookahead := choice.Of(src, 0, 0, 1, 2, 3)
+		fmt.Fprint(&tr.asked, " ", lookahead)
+		for _, op := range []hla.Op{hla.Join, hla.EnableRegulation, hla.EnableConstraint} {
+			m.Call(&hla.Record{Op: op, Fed: i, Lookahead: spec.Time(lookahead) * tick})
+			m.Rest(nil)
+		}
+	}
+	fmt.Fprintln(&tr.asked)
+	tr.answers = append(tr.answers, "started")
+	return m
+}
+
+func (tr *transcript) note(what string, happened bool) {
+	if happened {
+		tr.seen[what]++
+	}
+}
+
+// take makes an enabled move, and tells what it delivered.
+func (tr *transcript) take(m *galt.Manager, v move) string {
+	f := &m.Federates[v.fed]
+	before := *f
+	var stamps []int
+	if v.kind < grantMove {
+		m.Call(v.call())
+	} else {
+		for _, r := range m.Take(v.step(), nil) {
+			if r.Op == hla.Receive {
+				stamps = append(stamps, ticks(r.Time))
+			}
+		}
+	}
+	tr.seen["step"]++
+	tr.seen[moveNames[v.kind]]++
+	early := v.kind == grantMove && f.Time < before.Requested
+	tr.note("grant of "+before.Request.Short(), v.kind == grantMove)
+	tr.note("grant of a flush below its request", early && before.Request == hla.FQR)
+	tr.note("grant of a next message below its request", early && before.Request.IsNext())
+	tr.note("delivery", len(stamps) > 0)
+	tr.note("gradual decrease of lookahead", v.kind == grantMove && f.ActualLookahead() > f.Lookahead)
+	tr.note("strict floor", f.Floor.Strict)
+	tr.note("send while waiting", v.kind == sendMove && f.Waiting())
+	return fmt.Sprint("delivered ", stamps)
+}
+
+// record asks Lean to try the move, and to judge a random set of federates.
+func (tr *transcript) record(src choice.Source, m *galt.Manager, v move, outcome string) {
+	members, steps, graph := src.IntN(1<<len(m.Federates)), m.Steps(nil), deadlock.NewGraph(m)
+	fmt.Fprintln(&tr.asked, v.kind, v.fed, v.to, v.ticks, members)
+	b := []byte(outcome)
+	var set []hla.Fed
+	for i := range hla.Fed(len(m.Federates)) {
+		b = appendFederate(b, m, i, steps, graph)
+		if members>>i&1 == 1 {
+			set = append(set, i)
+		}
+	}
+	b, _ = tr.appendConditions(append(b, " | set "...), m, set)
+	b, four := tr.appendConditions(append(b, " waiting "...), m, deadlock.Waiting(m))
+	tr.answers = append(tr.answers, string(tr.appendDeadlocked(append(b, " deadlocked "...), m, four)))
+}
+
+func appendFederate(b []byte, m *galt.Manager, i hla.Fed, steps []galt.Step, graph deadlock.Graph) []byte {
+	f := &m.Federates[i]
+	request, stored, queue := 0, spec.Never, []int{}
+	if f.Advancing() {
+		request = int(f.Request-hla.TAR) + 1
+	}
+	if f.Listening() && m.Algorithm.StoresGALT() {
+		stored = f.GALT
+	}
+	for _, msg := range f.Queue {
+		queue = append(queue, ticks(msg.Time))
+	}
+	slices.Sort(queue)
+	b = fmt.Appendf(b, " | time %d request %d %d lookahead %d floor %v promise %v stored %v queue %v output %v galt %v need %v waits ",
+		ticks(f.Time), request, ticks(f.Requested), ticks(f.Lookahead), leanBound(f.Floor), leanBound(f.Promise),
+		leanBound(stored), queue, leanBound(m.Output(i)), leanBound(m.GALT(i)), leanBound(m.Need(i).Max(spec.From(0))))
+	for j := range hla.Fed(len(m.Federates)) {
+		b = appendBit(b, graph.WaitsFor(i, j))
+	}
+	b = append(b, " enabled "...)
+	probe := func(kind, at int) { b = appendBit(b, move{kind, i, i, max(0, at)}.enabled(m, steps)) }
+	for _, kind := range []int{grantMove, updateMove, lookaheadMove} {
+		probe(kind, 0)
+	}
+	for offset := -1; offset <= 1; offset++ {
+		probe(sendMove, ticks(f.SendFloor().Time)+offset)
+	}
+	for kind := 1; kind < sendMove; kind++ {
+		probe(kind, ticks(f.Time)-1)
+		probe(kind, ticks(f.Time))
+	}
+	for _, s := range steps {
+		if s.Fed == i && s.Kind != galt.Grant && s.Kind != galt.Update {
+			b = fmt.Append(b, " and ", s.Kind)
+		}
+	}
+	return b
+}
+
+func (tr *transcript) appendConditions(b []byte, m *galt.Manager, set []hla.Fed) (_ []byte, all bool) {
+	all = true
+	for _, c := range deadlock.Conditions(m, set) {
+		tr.seen[fmt.Sprint(c.Name, " ", c.Holds)]++
+		b, all = appendBit(b, c.Holds), all && c.Holds
+	}
+	return b, all
+}
+
+// appendDeadlocked gives deadlock.Deadlocked, for the two algorithms where a theorem says what it must be.
+func (tr *transcript) appendDeadlocked(b []byte, m *galt.Manager, fourConditions bool) []byte {
+	if m.Algorithm == (galt.NullMessage{}) {
+		return append(b, strings.Repeat("?", len(m.Federates))...)
+	}
+	set, _ := deadlock.Deadlocked(m)
+	tr.note("deadlock of all", len(set) == len(m.Federates))
+	tr.note("deadlock of some", len(set) > 0 && len(set) < len(m.Federates))
+	tr.note("four conditions and no deadlock", fourConditions && len(set) == 0)
+	// The float64 after t is the first stamp that is later than t, and can wake an
+	// NMRA from an edge of "later than t". Lean has no stamp so close.
+	nextFloat := m.Algorithm.StoresGALT() && m.Window().Edge.Strict &&
+		slices.ContainsFunc(m.Federates, func(f galt.Federate) bool { return f.Request == hla.NMRA })
+	for i := range hla.Fed(len(m.Federates)) {
+		if stuck := slices.Contains(set, i); !stuck && nextFloat {
+			b = append(b, '?')
+		} else {
+			b = appendBit(b, stuck)
+		}
+	}
+	return b
+}
+
+func leanBound(b spec.Bound) any {
+	switch {
+	case b == spec.Never:
+		return "never"
+	case b.Strict:
+		return 2*ticks(b.Time) + 1
+	}
+	return 2 * ticks(b.Time)
+}
+
+func appendBit(b []byte, bit bool) []byte {
+	if bit {
+		return append(b, '1')
+	}
+	return append(b, '0')
+}
+
+// compare runs a Lean twin, and tells the run up to its first wrong answer.
+func (tr *transcript) compare(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(tr.asked.Bytes()), os.Stderr
+	out, err := cmd.Output()
+	got := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(out), "\r", "")), "\n")
+	if err != nil || len(got) != len(tr.answers) {
+		t.Fatalf("%s gave %d answers of %d: %v\n%.2000s", program, len(got), len(tr.answers), err, out)
+	}
+	began := 0
+	for k, want := range tr.answers {
+		if want == "started" {
+			began = k
+		}
+		if !slices.EqualFunc([]byte(want), []byte(got[k]), func(w, g byte) bool { return w == g || w == '?' }) {
+			run := strings.Split(tr.asked.String(), "\n")[began : k+1]
+			return fmt.Sprintf("after\n%s\nGo:   %s\nLean: %s", strings.Join(run, "\n"), want, got[k])
+		}
+	}
+	return ""
+}
