@@ -25,11 +25,11 @@ func causeOf(r *hla.Record) cause {
 
 func isCause(r *hla.Record) bool { return (r.Op == hla.Send || r.Op == hla.Retract) && r.Error == "" }
 
-// Arrange reorders records so that a send precedes its receives and a retract
+// arrange reorders records so that a send precedes its receives and a retract
 // its requestRetractions, keeping each federate's order. Among the records that
 // may come next it takes the least pace, then the first; pace may be nil. Where
 // no such order exists some effect comes first, and the laws will object.
-func Arrange(records []hla.Record, pace []float64) {
+func arrange(records []hla.Record, pace []float64) {
 	if pace == nil && causesFirst(records) {
 		return
 	}

@@ -86,9 +86,9 @@ func (h *History) prepare(names hla.Names) (spec.Place, error) {
 				return at, err
 			}
 		}
-		Arrange(h.Records, h.pace())
+		arrange(h.Records, h.pace())
 	case hla.LockStep:
-		h.arrangeSegments()
+		h.Records = LockStep(h.Records)
 	}
 	return 0, nil
 }
@@ -126,21 +126,23 @@ func (h *History) address(names hla.Names) (spec.Place, error) {
 	return 0, nil
 }
 
-func (h *History) arrangeSegments() {
-	kept, start := h.Records[:0], 0
-	for i, r := range h.Records {
+// LockStep puts causes first between the Quiet markers, in place. It drops each
+// Wait, and the Quiet before it, which was only a guess at rest.
+func LockStep(records []hla.Record) []hla.Record {
+	kept, start := records[:0], 0
+	for i, r := range records {
 		switch {
 		case r.Op == hla.Wait:
 		case r.Op != hla.Quiet:
 			kept = append(kept, r)
-		case i+1 == len(h.Records) || h.Records[i+1].Op != hla.Wait:
-			Arrange(kept[start:], nil)
+		case i+1 == len(records) || records[i+1].Op != hla.Wait:
+			arrange(kept[start:], nil)
 			kept = append(kept, r)
 			start = len(kept)
 		}
 	}
-	Arrange(kept[start:], nil)
-	h.Records = kept
+	arrange(kept[start:], nil)
+	return kept
 }
 
 // pace keeps the federates abreast, by the clock or else by logical time, so

@@ -9,24 +9,35 @@ import (
 	"github.com/warpcheck/warpcheck/spec"
 )
 
+// text gathers lines that are safe to print.
+type text struct{ strings.Builder }
+
+func (t *text) line(format string, args ...any) {
+	t.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// String is the finding for people.
+func (f Finding) String() string {
+	var b text
+	b.line("%s%s/%s: %s", f.place(), f.Law, f.Kind, f.Message)
+	for _, e := range f.Evidence {
+		b.line("    %s%s", e.place(), e.Message)
+	}
+	if f.Count > 1 && len(f.Repeats) > 0 {
+		b.line("    and %d more of this kind, the next at %s", f.Count-1, strings.TrimSuffix(f.Repeats[0].place(), ": "))
+	}
+	for i, step := range f.Story {
+		b.line("    %2d. %s", i+1, step)
+	}
+	return b.String()
+}
+
 // String is the report for people.
 func (r *Report) String() string {
-	var b strings.Builder
-	line := func(format string, args ...any) {
-		b.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n")
-	}
+	var b text
+	line := b.line
 	for _, f := range r.Findings {
-		line("%s%s/%s: %s", f.place(), f.Law, f.Kind, f.Message)
-		for _, e := range f.Evidence {
-			line("    %s%s", e.place(), e.Message)
-		}
-		if f.Count > 1 && len(f.Repeats) > 0 {
-			line("    and %d more of this kind, the next at %s", f.Count-1, strings.TrimSuffix(f.Repeats[0].place(), ": "))
-		}
-		for i, step := range f.Story {
-			line("    %2d. %s", i+1, step)
-		}
-		line("")
+		b.WriteString(f.String() + "\n")
 	}
 	for _, f := range r.Figures {
 		line("%s", f.Text)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/internal/save"
 )
 
 // judge makes cmd one that ends in a verdict, with the flags that those share.
@@ -18,6 +20,7 @@ func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*r
 	ignore := cmd.Flags().StringSlice("ignore", nil, "silence these `LAWS`, or kinds such as hla.delivery/lost")
 	require := cmd.Flags().StringSlice("require", nil, "be inconclusive unless these `LAWS` were checked")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as one JSON object")
+	junit := cmd.Flags().String("junit", "", "also write the report to this `FILE` as JUnit XML")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("ignore", completeLaws))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("require", completeLaws))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -31,6 +34,12 @@ func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*r
 		}
 		if err := show(cmd, r, *asJSON); err != nil {
 			return err
+		}
+		if *junit != "" {
+			text, err := r.JUnit()
+			if err = errors.Join(err, save.File(*junit, text)); err != nil {
+				return err
+			}
 		}
 		switch r.Verdict {
 		case report.Violated:
@@ -56,4 +65,10 @@ func longRun(cmd *cobra.Command) (ctx context.Context, progress func(string), do
 		progress = func(line string) { _, _ = fmt.Fprintf(f, "\r%-70s\r", line) }
 	}
 	return ctx, progress, func() { progress(""); stop() }
+}
+
+// inconclusive ends a command whose run was cut short.
+func inconclusive(cmd *cobra.Command, why error) error {
+	cmd.PrintErrln("warpcheck:", why)
+	return exitStatus(exitInconclusive)
 }

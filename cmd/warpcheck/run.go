@@ -39,8 +39,7 @@ func runCommand() *cobra.Command {
 				err = s.Run(cmd.OutOrStdout(), seed)
 			}
 			if errors.Is(err, federation.ErrCreeping) {
-				cmd.PrintErrln("warpcheck:", err)
-				return exitStatus(exitInconclusive)
+				return inconclusive(cmd, err)
 			}
 			return err
 		},
