@@ -71,15 +71,19 @@ func (c *campaign) explore(began time.Time) {
 		drain(s)
 		c.review(s, "the corner case "+corner.name)
 	}
-	runs := c.Runs
-	if runs == 0 && c.Duration == 0 {
-		runs = DefaultRuns
-	}
-	for n := 0; (runs == 0 || n < runs) && (c.Duration == 0 || time.Since(began) < c.Duration) && c.going(); n++ {
+	for n := 0; c.more(n, DefaultRuns, began) && c.going(); n++ {
 		s := c.begin(false, c.confirmed)
 		improvise(s, rand.New(rand.NewPCG(c.Seed, uint64(c.Shard.nth(n)))))
 		c.review(s, fmt.Sprintf("random federation %d of seed %d", c.Shard.nth(n), c.Seed))
 	}
+}
+
+// more reports whether the limits allow an nth random federation.
+func (o *Options) more(n, usual int, began time.Time) bool {
+	if o.Duration == 0 {
+		return n < cmp.Or(o.Runs, usual)
+	}
+	return time.Since(began) < o.Duration && (o.Runs == 0 || n < o.Runs)
 }
 
 // probe tries a send with no stamp. The protocol lets an adapter insist on one.

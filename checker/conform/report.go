@@ -28,12 +28,12 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 	r.Measure("federations", float64(c.federations), "%s", report.Count(c.federations, "federation"))
 	r.Measure("calls", float64(c.calls), "%s in %v", report.Count(c.calls, "call"), took.Round(time.Millisecond))
 	for _, s := range c.failures {
-		file, err := c.save(s, "failure", s.err.Error())
+		file, err := c.save(s.program, logs.AppendCall, "failure-%x.calls", "")
 		if err != nil {
 			return nil, err
 		}
 		if r.Doubt("%v", s.err); file != "" {
-			r.Note("the calls before the failure are in %s", file)
+			r.Note("the calls up to the failure are in %s, which the adapter can take as its input", file)
 		}
 		if f, ok := errors.AsType[*failure](s.err); ok {
 			for _, line := range f.stderr {
@@ -62,7 +62,7 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 
 func (c *campaign) tell(r *report.Report, f *fault) error {
 	found := *f.shown.shows(f.Kind)
-	file, err := c.save(f.shown, f.Kind.String(), fmt.Sprintf("%v, from %s", found, f.origin))
+	file, err := c.save(f.shown.log, logs.AppendFederation, f.Law.String()+"-"+f.Name+"-%x.jsonl", fmt.Sprintf("%v, from %s", found, f.origin))
 	if err != nil {
 		return err
 	}
@@ -88,25 +88,22 @@ func (c *campaign) tell(r *report.Report, f *fault) error {
 	return nil
 }
 
-// save writes a session's log under a name made of its content, so that shards
-// can share a folder.
-func (c *campaign) save(s *session, name, note string) (string, error) {
+// save writes records under a name made of their content, so that shards can
+// share a folder.
+func (c *campaign) save(records calls, write func([]byte, *hla.Record, hla.Names) []byte, name, note string) (string, error) {
 	if c.Out == "" {
 		return "", nil
 	}
 	var text []byte
-	for i := range s.log {
-		text = logs.AppendFederation(text, &s.log[i], hla.Names{})
+	for i := range records {
+		text = write(text, &records[i], hla.Names{})
 	}
 	sum := sha256.Sum256(text)
-	path := filepath.Join(c.Out, fmt.Sprintf("%s-%x.jsonl", strings.ReplaceAll(name, "/", "-"), sum[:4]))
-	if n := len(s.program) - 1; s.err != nil && n >= 0 && len(s.upTo(&spec.Finding{At: spec.Line(0, len(s.log)+1)})) <= n {
-		// The call that was never echoed, so that a replay makes it.
-		unanswered := s.program[n]
-		unanswered.Error = hla.Unsupported
-		text = logs.AppendFederation(text, &unanswered, hla.Names{})
+	if note != "" {
+		text = logs.AppendNote(text, note)
 	}
-	return path, save.File(path, logs.AppendNote(text, note))
+	path := filepath.Join(c.Out, fmt.Sprintf(name, sum[:4]))
+	return path, save.File(path, text)
 }
 
 // story gives a line for each call, with what came of it.

@@ -47,6 +47,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		checkCommand(),
 		runCommand(),
 		verifyCommand(),
+		testCommand(),
+		serveCommand(),
 		lawsCommand(),
 	)
 	root.SetArgs(args)
