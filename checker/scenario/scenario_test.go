@@ -1,0 +1,104 @@
+package scenario_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/warpcheck/warpcheck/checker/scenario"
+)
+
+func ExampleParse() {
+	s, err := scenario.Parse("alone.yaml", []byte("federates: [{lookahead: 1, constrained: no, script: [TAR 5, stay]}]"))
+	if err == nil {
+		err = s.Run(os.Stdout, 0)
+	}
+	fmt.Println(err)
+	// Output:
+	// {"op":"join","fed":"A"}
+	// {"op":"quiet"}
+	// {"op":"enableTimeRegulation","fed":"A","lookahead":1}
+	// {"op":"timeRegulationEnabled","fed":"A","time":0}
+	// {"op":"quiet"}
+	// {"op":"timeAdvanceRequest","fed":"A","time":5}
+	// {"op":"timeAdvanceGrant","fed":"A","time":5}
+	// {"op":"quiet"}
+	// <nil>
+}
+
+func logOf(t *testing.T, text string) string {
+	t.Helper()
+	var log strings.Builder
+	s, err := scenario.Parse("s.yaml", []byte(text))
+	if err == nil {
+		err = s.Run(&log, 1)
+	}
+	if err != nil {
+		t.Fatalf("%v, in\n%s", err, text)
+	}
+	return log.String()
+}
+
+func TestTypedByHand(t *testing.T) {
+	const pair = "federates:\n  - {lookahead: 10, script: [NMR 5]}\n  - {lookahead: 10, script: [NMR 5]}\n"
+	const phold = "processes: 2\nphold: {messages: 1, lookahead: 1, spread: 2}\nend: 5\ngvt: 'true'\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(pair)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for clean, variants := range map[string][]string{
+		pair: {
+			utf16,
+			"\ufeff" + strings.ReplaceAll(pair, "\n", "\r\n\r\n"),
+			"---\n" + pair + "---\n",
+			"FEDERATES :\n- Look Ahead: 1e1\n  Script: nmr   5\n- {lookahead: '010', script: [Nmr 5.0], Regulating: Yes}",
+			"federates: [&one {lookahead: 10, script: [NMR 5]}, *one]",
+			"federates: {count: 2.0, lookahead: 10, script: [NMR 5]}",
+		},
+		phold: {"Processes: '2'\nPHOLD: {Messages: 1e0, lookahead: 1.0, spread: 2}\nEnd: 5\nGVT: True"},
+	} {
+		for _, text := range variants {
+			if diff := cmp.Diff(logOf(t, clean), logOf(t, text)); diff != "" {
+				t.Errorf("%q runs differently:\n%s", text, diff)
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	bomb := "federates: [&a {lookahead: 1, script: [" + strings.Repeat("TAR 1,", 2000) + "]}" + strings.Repeat(", *a", 2000) + "]"
+	for text, want := range map[string]string{
+		"":             "s.yaml: the scenario is empty",
+		"straggler":    "s.yaml:1: a scenario must be keys with values",
+		"federate: []": `s.yaml:1: a scenario has no key "federate"; the nearest is "federates"`,
+		"federates:\n- lookahed: 1":                    `s.yaml:2: an item of federates has no key "lookahed"; the nearest is "lookahead"`,
+		"federates:\n- {lookahead:1}":                  `s.yaml:2: "lookahead:1" needs a space after the colon`,
+		"federates:\n- lookahead:":                     "s.yaml:2: lookahead has no value",
+		"federates:\n- script: [TAR 1]":                "needs a lookahead",
+		"federates:\n- lookahead: -1":                  "not negative",
+		"federates:\n- lookahead: .nan":                "must be a number",
+		"federates:\n- lookahead: NaN":                 "must be a number",
+		"federates:\n- lookahead: Infinity":            "must be finite",
+		"federates:\n- lookahead: 0,5":                 `must be a number such as 0.5, not "0,5"`,
+		"federates:\n- lookahead: [1]":                 "must be a single value",
+		"federates:\n- {lookahead: 1, Lookahead: 2}":   `"lookahead" is given twice`,
+		"federates:\n- {lookahead: 1, late: perhaps}":  "must be true or false",
+		"federates:\n- {lookahead: 1, count: 1000000}": "at most 10000 federates",
+		"processes: 2.5":                               "must be a whole number",
+		"processes: 2\nfederates: []":                  "has no key",
+		"processes: 2\n---\nprocesses: 3":              "s.yaml:2: a second scenario",
+		"processes: [":                                 "line 1",
+		"federates: &loop [*loop]":                     "must be keys with values",
+		bomb:                                           "with its aliases expanded",
+		strings.Repeat("[", 100_000):                   "depth",
+		strings.Repeat("#", scenario.MaxSize+1):        "at most 4194304 bytes",
+	} {
+		if _, err := scenario.Parse("s.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %q", text, err, want)
+		}
+	}
+}
