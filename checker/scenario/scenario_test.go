@@ -1,8 +1,8 @@
 package scenario_test
 
 import (
+	"context"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -10,24 +10,19 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/warpcheck/warpcheck/checker/scenario"
+	"github.com/warpcheck/warpcheck/checker/verify"
 )
 
 func ExampleParse() {
-	s, err := scenario.Parse("alone.yaml", []byte("federates: [{lookahead: 1, constrained: no, script: [TAR 5, stay]}]"))
-	if err == nil {
-		err = s.Run(os.Stdout, 0)
-	}
+	_, err := scenario.Parse("pair.yaml", []byte("federates: [{count: 2, lookahed: 1, script: [NMR 5]}]"))
 	fmt.Println(err)
+
+	s, _ := scenario.Parse("pair.yaml", []byte("federates: [{count: 2, lookahead: 1, script: [NMR 5]}]"))
+	r, _ := s.Verify(context.Background(), verify.Options{})
+	fmt.Println(r.Verdict)
 	// Output:
-	// {"op":"join","fed":"A"}
-	// {"op":"quiet"}
-	// {"op":"enableTimeRegulation","fed":"A","lookahead":1}
-	// {"op":"timeRegulationEnabled","fed":"A","time":0}
-	// {"op":"quiet"}
-	// {"op":"timeAdvanceRequest","fed":"A","time":5}
-	// {"op":"timeAdvanceGrant","fed":"A","time":5}
-	// {"op":"quiet"}
-	// <nil>
+	// pair.yaml:1: an item of federates has no key "lookahed"; the nearest is "lookahead"
+	// holds
 }
 
 func logOf(t *testing.T, text string) string {

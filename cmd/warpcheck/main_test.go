@@ -77,7 +77,7 @@ func TestExitStatus(t *testing.T) {
 		says        string
 	}{
 		{"check -", deadlock, exitViolated, "hla.progress/grant-owed"},
-		{"check - --ignore hla.progress/grant-owed", deadlock, 0, "ignored: 2 findings"},
+		{"check - --ignore hla.progress/grant-owed", deadlock, 0, "ignored: 1 finding"},
 		{"check - --ignore hla.progress --require hla.order", deadlock, exitInconclusive, "hla.order is required"},
 		{"check - --ignore hla.progres", deadlock, exitBadInput, "no law is called"},
 		{"check - --ignore hla.progress/slow", deadlock, exitBadInput, "hla.progress/grant-owed"},
