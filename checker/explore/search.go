@@ -30,8 +30,8 @@ type search[S, A any] struct {
 
 const (
 	batchSize = 256 << 10 // the bytes of cache that a batch should take
-	// maxWaiting batches keep a worker busy while another has lost its processor.
-	maxWaiting = 16
+	// maxWaiting bytes of batches keep a worker busy while another has lost its processor.
+	maxWaiting = 16 * batchSize
 )
 
 func newSearch[S, A any](m *Model[S, A], o Options) *search[S, A] {
@@ -83,7 +83,7 @@ func (s *search[S, A]) work(ctx context.Context) error {
 		return err
 	}
 	var waiting, free []*batch
-	pages := 1
+	pages, size := 1, 0
 	s.mu.Lock()
 	for !s.finished {
 		switch {
@@ -101,7 +101,7 @@ func (s *search[S, A]) work(ctx context.Context) error {
 				s.finished, s.stopped = true, context.Cause(ctx)
 			}
 			s.changed.Broadcast()
-		case len(s.queue) > 0 && len(waiting) < maxWaiting:
+		case len(s.queue) > 0 && len(waiting) < max(2, maxWaiting/max(size, batchSize)):
 			if len(free) == 0 {
 				free = append(free, new(batch))
 			}
@@ -113,7 +113,8 @@ func (s *search[S, A]) work(ctx context.Context) error {
 			s.turns++
 			s.mu.Unlock()
 			w.expand(ctx, b)
-			pages = max(1, min(64, n*batchSize/(b.bytes()+1)))
+			size = b.bytes()
+			pages = max(1, min(64, n*batchSize/(size+1)))
 			s.mu.Lock()
 		default:
 			s.changed.Wait()
