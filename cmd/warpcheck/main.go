@@ -49,6 +49,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		verifyCommand(),
 		testCommand(),
 		serveCommand(),
+		explainCommand(),
+		viewCommand(),
 		lawsCommand(),
 	)
 	root.SetArgs(args)
