@@ -1,25 +1,27 @@
 package proofs_test
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 )
 
-// lake runs Lean's build tool in dir and returns what it printed. Without
-// Lean it skips the test, unless CI is set.
-func lake(t *testing.T, dir string, args ...string) []byte {
+// lake runs Lean's build tool and returns what it printed. Without Lean it
+// skips the test, unless CI is set.
+func lake(t *testing.T, args ...string) []byte {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("skipped, because -short leaves out Lean")
+	}
 	if _, err := exec.LookPath("lake"); err != nil {
 		if os.Getenv("CI") != "" {
 			t.Fatalf("CI must check the proofs: %v", err)
 		}
 		t.Skip("skipped, because Lean's lake is not on the PATH: see proofs/README.md")
 	}
-	cmd := exec.CommandContext(t.Context(), "lake", args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "lake", args...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("lake %v: %v\n%s", args, err, out)
 	}
@@ -30,21 +32,20 @@ func lake(t *testing.T, dir string, args ...string) []byte {
 // that its cached result is stale once one has changed.
 func leanFiles(t *testing.T) map[string]string {
 	t.Helper()
-	paths, err := filepath.Glob("[A-Z]*/*.lean")
-	if err != nil {
-		t.Fatal(err)
-	}
-	deeper, err := filepath.Glob("[A-Z]*/*/*.lean")
-	if err != nil {
-		t.Fatal(err)
-	}
 	files := map[string]string{}
-	for _, path := range append(paths, deeper...) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
+	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+		if path == ".lake" {
+			return fs.SkipDir
 		}
+		if err != nil || filepath.Ext(path) != ".lean" {
+			return err
+		}
+		text, err := os.ReadFile(path)
 		files[filepath.ToSlash(path)] = string(text)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 	return files
 }
@@ -53,6 +54,16 @@ func leanFiles(t *testing.T) map[string]string {
 func twin(t *testing.T, name string) string {
 	t.Helper()
 	leanFiles(t)
-	lake(t, ".", "build", name)
+	lake(t, "build", name)
 	return filepath.Join(".lake", "build", "bin", name)
+}
+
+// tempFile writes a file that lasts as long as the test, and returns its path.
+func tempFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }

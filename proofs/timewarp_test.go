@@ -11,7 +11,6 @@ import (
 
 	"github.com/warpcheck/warpcheck/checker/choice"
 	"github.com/warpcheck/warpcheck/ref/gvt"
-	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/sequential"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 	"github.com/warpcheck/warpcheck/spec"
@@ -22,9 +21,12 @@ import (
 // steps, and TimeWarp/Twin.lean must tell the same story of them.
 func TestTimeWarpTwin(t *testing.T) {
 	path := twin(t, "timewarp-twin")
-	s := kernelStory(100_000)
-	if err := s.compare(exec.CommandContext(t.Context(), path)); err != nil {
-		t.Fatal(err)
+	s := newStory()
+	for range 20 {
+		s.next(5000)
+		if err := s.compare(exec.CommandContext(t.Context(), path)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for _, what := range []string{
 		"Execute step", "Deliver step", "ComputeGVT step", "adopt step", "sequential event",
@@ -49,17 +51,22 @@ func TestTimeWarpTwin(t *testing.T) {
 //	end            forget the kernel
 type story struct {
 	commands, answers []byte
+	runs              uint64
 	seen              map[string]int
 }
 
-// kernelStory runs until the enabled steps have been compared so many times.
-func kernelStory(steps int) *story {
-	s := &story{seen: map[string]int{}}
-	for seed := uint64(0); s.seen["compared in full"] < steps; seed++ {
-		s.run(choice.Seed(seed))
+func newStory() *story { return &story{seen: map[string]int{}} }
+
+// next replaces the story by new runs, with at least so many steps after which
+// both the state and the enabled steps are compared.
+func (s *story) next(steps int) {
+	s.commands, s.answers = s.commands[:0], s.answers[:0]
+	for goal := s.seen[inFull] + steps; s.seen[inFull] < goal; s.runs++ {
+		s.run(choice.Seed(s.runs))
 	}
-	return s
 }
+
+const inFull = "step compared in full"
 
 func (s *story) ask(command string, numbers ...int) {
 	s.commands = appendLine(s.commands, command, numbers)
@@ -85,7 +92,7 @@ func (s *story) compare(twin *exec.Cmd) error {
 	twin.Stdin = bytes.NewReader(s.commands)
 	out, err := twin.Output()
 	if err != nil {
-		return fmt.Errorf("the twin: %w", err)
+		return fmt.Errorf("the twin: %w\n%.2000s", err, out)
 	}
 	if bytes.Equal(out, s.answers) {
 		return nil
@@ -118,16 +125,14 @@ func (s *story) run(src choice.Source) {
 
 	const limit = 40
 	s.ask("sequential", limit)
-	for i, e := range slices.Collect(sequential.Run(m, k.Options.End)) {
-		if i < limit {
-			s.expect("event", slices.Concat(ofEvent(nil, timewarp.Event{Message: e.Message, Outcome: timewarp.Outcome{Output: e.Output, Failure: e.Failure}}),
-				ofState(nil, e.Before), ofAll(nil, e.Sends, ofMessage))...)
-			s.seen["sequential event"]++
-		}
+	events := slices.Collect(sequential.Run(m, k.Options.End))
+	for _, e := range events[:min(limit, len(events))] {
+		s.expect("event", ofSequential(e)...)
+		s.seen["sequential event"]++
 	}
 
 	haste := src.IntN(4) // hasty processes run ahead of their mail, and roll back more
-	for range 300 {
+	for taken := 0; ; taken++ {
 		s.ask("state")
 		v.changes(s.expect)
 		steps := slices.Collect(k.Steps())
@@ -136,9 +141,9 @@ func (s *story) run(src choice.Source) {
 			s.expect("enabled", v.ofSteps(steps)...)
 			s.countHeld(k, steps)
 		}
-		if len(steps) == 0 {
-			s.count("ended with work left", k.TrueGVT() < spec.Inf)
-			s.count("ended by itself", k.TrueGVT() == spec.Inf)
+		s.count("ended with work left", k.Done() && k.TrueGVT() < spec.Inf)
+		s.count("ended by itself", k.Done() && k.TrueGVT() == spec.Inf)
+		if len(steps) == 0 || taken == 300 {
 			break
 		}
 		step := choice.Of(src, steps...)
@@ -162,7 +167,7 @@ func (s *story) take(v *kernelView, step timewarp.Step) {
 	if !distributed || step.Kind == timewarp.Execute || packet.Kind != timewarp.Control {
 		s.do("step", v.ofStep(step)...)
 	}
-	s.count("compared in full", !distributed)
+	s.count(inFull, !distributed)
 	s.seen[[]string{"Execute step", "Deliver step", "ComputeGVT step"}[step.Kind]]++
 
 	executed, early, doubtful := p.Executed, len(p.Early), len(p.Doubtful)
@@ -195,53 +200,4 @@ func (s *story) countHeld(k *timewarp.Kernel[int], enabled []timewarp.Step) {
 		s.count("held by the window", k.Processes[lp].LVT() < k.Options.End && !slices.Contains(enabled, timewarp.Step{LP: lp}))
 		s.count("held by its link", !k.Options.Reorder && len(inbox) > 1 && inbox[0].From == inbox[1].From)
 	}
-}
-
-// dice is a family of models with all that makes a kernel's life hard: ties,
-// zero delays, sends that depend on the state and sends that do not, output,
-// errors and panics. TimeWarp/Twin.lean has the same.
-type dice struct{ n, seed, work int }
-
-func roll(a, b int) int {
-	x := int64(a*31 + b + 7)
-	return int(x * x % 65521)
-}
-
-func (d dice) Processes() int { return d.n }
-
-func (d dice) send(out *model.Effects, now spec.Time, count, route int, data int64) {
-	for j := range count {
-		out.Send(tw.LP(roll(route, j)%d.n), now+spec.Time(roll(route, j)/7%3), data)
-	}
-}
-
-func (d dice) Start(lp tw.LP, out *model.Effects) int {
-	h := roll(d.seed, int(lp))
-	d.send(out, 0, h%3, h, int64(d.work))
-	return h
-}
-
-func (d dice) Execute(state int, m model.Message, out *model.Effects) (int, error) {
-	h := roll(roll(state, int(m.Time)), int(m.Data))
-	route := h
-	if h%3 != 0 {
-		route = roll(d.seed+int(m.To), int(m.Data))
-	}
-	switch {
-	case m.Data == 0:
-	case route%5 == 0:
-		d.send(out, m.Time, 2, route, m.Data/2)
-	default:
-		d.send(out, m.Time, 1, route, m.Data-1)
-	}
-	if h%4 == 0 {
-		out.Print("x")
-	}
-	switch h % 29 {
-	case 0:
-		return h, errors.New("no")
-	case 1:
-		out.Send(0, -1, 0)
-	}
-	return h, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/warpcheck/warpcheck/ref/model"
+	"github.com/warpcheck/warpcheck/ref/sequential"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/tw"
@@ -141,6 +142,11 @@ func ofPacket(b []int, p timewarp.Packet) []int { return ofMessage(append(b, int
 
 func ofEvent(b []int, e timewarp.Event) []int {
 	return ofText(ofText(ofMessage(b, e.Message), e.Output), e.Failure)
+}
+
+func ofSequential(e sequential.Event[int]) []int {
+	b := ofEvent(nil, timewarp.Event{Message: e.Message, Outcome: timewarp.Outcome{Output: e.Output, Failure: e.Failure}})
+	return ofAll(ofState(b, e.Before), e.Sends, ofMessage)
 }
 
 func appendLine(b []byte, label string, numbers []int) []byte {

@@ -71,9 +71,12 @@ def ofKernel (o : Options) (k : Kernel n Nat) : Fields :=
 def tell (label : String) (numbers : List Int) : IO Unit :=
   IO.println (numbers.foldl (fun line x => line.push ' ' ++ toString x) label)
 
-def tellChanges (owner : String) (before after : Fields) : IO Unit :=
+def tellChanges (owner : String) (before after : Fields) : IO Fields := do
   for (label, numbers) in after, i in 0...* do
     if before[i]?.map (·.2) != some numbers then tell (owner ++ label) numbers
+  return after
+
+deriving instance BEq for State, Event, Anti, Saved, Process
 
 def readCommand : IO (String × List Int) := do
   let words := (← (← IO.getStdin).getLine).trimAscii.toString.splitOn " "
@@ -81,7 +84,8 @@ def readCommand : IO (String × List Int) := do
 
 def play [NeZero n] (M : Model n Nat) (o : Options) : IO Unit := do
   let mut k : Kernel n Nat := start M
-  let mut told : List Fields := List.replicate (n + 1) []
+  let mut shown : Option (Kernel n Nat) := none
+  let mut told : Vector Fields (n + 1) := .replicate _ []
   repeat
     match ← readCommand with
     | ("step", numbers) =>
@@ -92,10 +96,11 @@ def play [NeZero n] (M : Model n Nat) (o : Options) : IO Unit := do
       let table := Vector.ofFn next.process
       k := { next with process := fun i => table[i] }
     | ("state", _) =>
-      let now := (List.finRange n).map (fun i => ofProcess (k.process i)) ++ [ofKernel o k]
-      for before in told, after in now, i in 0...* do
-        tellChanges (if i < n then s!"{i}." else "") before after
-      told := now
+      for i in List.finRange n do
+        if shown.all (·.process i != k.process i) then
+          told := told.set i (← tellChanges s!"{i}." told[i] (ofProcess (k.process i)))
+      told := told.set n (← tellChanges "" told[n] (ofKernel o k))
+      shown := some k
     | ("enabled", _) => tell "enabled" ((k.steps o).map ofStep).mergeSort.eraseReps.flatten
     | ("sequential", [limit]) =>
       for e in M.sequential o.endTime limit.toNat do
