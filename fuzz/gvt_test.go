@@ -22,8 +22,12 @@ func TestTheGVTAlgorithmsPassTheirTrials(t *testing.T) {
 }
 
 func TestOneCallFindsEveryWrongGVT(t *testing.T) {
-	for _, wrong := range planted.GVTs() {
-		for _, err := range []error{fuzz.GVT(wrong.New), fuzz.VerifyGVT(t.Context(), wrong.New)} {
+	for i, wrong := range planted.GVTs() {
+		errs := []error{fuzz.VerifyGVT(t.Context(), wrong.New)}
+		if i == 0 { // the same fuzzer hunts the rest in package planted
+			errs = append(errs, fuzz.GVT(wrong.New, fuzz.FIFO))
+		}
+		for _, err := range errs {
 			if err == nil || !strings.Contains(err.Error(), " 1. ") || !strings.Contains(err.Error(), "processes: ") {
 				t.Errorf("%s: want a story and its scenario, got %v", wrong.Name, err)
 			}

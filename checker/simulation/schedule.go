@@ -101,7 +101,7 @@ func (s *scheduler[S]) starved() bool { return s.idle > s.patience }
 // pick removes a task. Choice 0 is the oldest, so a shrunk schedule is fair.
 func (s *scheduler[S]) pick(src choice.Source) task {
 	pool := &s.work
-	backlog := len(s.control) > len(s.work)+4*small // of acknowledgements, say
+	backlog := len(s.control) > len(s.work)+len(s.listed)+4*small // of acknowledgements, say
 	if len(s.work) == 0 || backlog || len(s.control) > 0 && choice.OneIn(src, s.odds) {
 		pool = &s.control
 	}

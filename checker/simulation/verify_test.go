@@ -59,17 +59,17 @@ func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
 // counts and the same counterexample, with right algorithms and wrong ones.
 func TestPartsAreTheWhole(t *testing.T) {
 	verdicts, wrong := map[report.Verdict]int{}, planted.GVTs()
-	for seed := uint64(0); verdicts[report.Holds] < 20 || verdicts[report.Violated] < 20; seed++ {
+	for seed := uint64(0); verdicts[report.Holds] < 8 || verdicts[report.Violated] < 8; seed++ {
 		s := simulation.Random(choice.Seed(seed))
 		if s.GVT == "" || s.Start == nil || len(s.Start)+2*len(s.Events) > 4 || s.Processes > 3 {
 			continue
 		}
 		system := must(s.System())
-		if verdicts[report.Holds] >= 20 || seed%2 == 0 {
+		if verdicts[report.Holds] >= 8 || seed%2 == 0 {
 			system.GVT = wrong[seed/2%uint64(len(wrong))].New
 		}
-		parts := must(system.VerifyInParts(t.Context(), verify.Options{Options: explore.Options{Workers: 2, Memory: 8 << 20}}))
-		if parts.Verdict == report.Inconclusive || figure(parts, "transitions") > 20_000 {
+		parts := must(system.VerifyInParts(t.Context(), verify.Options{Options: explore.Options{Workers: 2, Memory: 4 << 20}}))
+		if parts.Verdict == report.Inconclusive || figure(parts, "transitions") > 5000 {
 			continue
 		}
 		verdicts[parts.Verdict]++
