@@ -81,6 +81,9 @@ func TestWitnesses(t *testing.T) {
 }
 
 func TestACreepTowardsInfinityIsUndecided(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes millions of steps")
+	}
 	if set, decided := deadlock.Deadlocked(asked(nulls, 1, ask(hla.NMR, spec.Inf), ask(hla.NMR, spec.Inf))); decided || len(set) != 2 {
 		t.Errorf("deadlocked: %v, decided: %v", set, decided)
 	}
@@ -113,6 +116,9 @@ func moves(m *galt.Manager) (next []*galt.Manager) {
 // Those that Deadlocked leaves out are granted in a continuation that it plays.
 // That no continuation grants the rest follows, by induction, from this.
 func TestNoMoveEndsADeadlock(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these searches are large")
+	}
 	for _, algorithm := range []string{"conventional", "null-message"} {
 		s := federation.Scenario{
 			Algorithm: algorithm,

@@ -72,6 +72,9 @@ func TestTheWindowNeverDeadlocks(t *testing.T) {
 }
 
 func TestFederationsReachRealDeadlocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes thousands of runs")
+	}
 	const runs, often = 1000, 10
 	reached := map[string]int{"whole": 0, "partial": 0, "of three or more": 0, "with a member in TAR": 0, "of null messages": 0}
 	for seed := range uint64(runs) {

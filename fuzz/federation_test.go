@@ -111,6 +111,9 @@ var hardStates = map[string]func(m *galt.Manager, i hla.Fed, f *galt.Federate) b
 }
 
 func TestFederationsReachTheHardCases(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes thousands of runs")
+	}
 	const runs, often = 3000, 10
 	reached := map[string]int{}
 	for seed := range uint64(runs) {

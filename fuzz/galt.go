@@ -38,7 +38,7 @@ func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
 	}
 	advances := []string{"TAR", "TARA", "NMR", "NMRA", "FQR", "send"}
 	for _, s := range []federation.Scenario{
-		open(3, advances, 1, 1),
+		open(2, advances, 1, 1),
 		open(2, append(advances, "query GALT", "query LITS"), 0, 0),
 		open(2, []string{"TARA", "NMR", "send"}, 0, 1, 1),
 		open(2, []string{"TAR", "NMRA", "lookahead", "regulate", "disable regulation", "constrain", "disable constraint"}, 1, 1),

@@ -57,6 +57,9 @@ func TestStayLateAndNames(t *testing.T) {
 	s.Federates[0].Name, s.Federates[0].Count, s.Federates[0].Constrained = "radar", 2, new(false)
 	s.Federates[1].Late = true
 	log := run(t, s, 1)
+	if strings.Contains(run(t, scenario{Federates: s.Federates[:1]}, 1), "quiet\"}\n{\"op\":\"quiet") {
+		t.Error("a stage of the start with no calls has a quiet line of its own")
+	}
 	for text, n := range map[string]int{`"resign"`: 1, `"join"`: 3, `"timeConstrainedEnabled"`: 1, `"requestRetraction","fed":"radar2","id":"m1"`: 1} {
 		if strings.Count(log, text) != n {
 			t.Errorf("want %s %d times in\n%s", text, n, log)
@@ -65,6 +68,9 @@ func TestStayLateAndNames(t *testing.T) {
 }
 
 func TestACreepIsNotLoggedAsRest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a million steps")
+	}
 	s := scenario{Algorithm: "null-message", Federates: feds{fed(1, "NMR 1e12"), fed(1, "NMR 1e12")}}
 	var log strings.Builder
 	if err := s.Run(&log, choice.Seed(1)); !errors.Is(err, federation.ErrCreeping) {

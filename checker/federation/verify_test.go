@@ -34,6 +34,9 @@ func verified(t testing.TB, s scenario, o verify.Options) (r *report.Report, fig
 }
 
 func TestStateCounts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these searches are large")
+	}
 	everything := open(2, "TAR,FQR,send,retract,query GALT,query time", 1, 1)
 	for _, c := range []struct {
 		name   string
@@ -108,6 +111,9 @@ func TestCounterexamplesAreLogsThatCheckRejects(t *testing.T) {
 		}), "hla.grant-safety/grant", "A's NMR reaches the time manager"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if testing.Short() && strings.HasPrefix(c.name, "creep") {
+				t.Skip("a creep is followed for thousands of steps")
+			}
 			r, _ := verified(t, c.s, verify.Options{Out: t.TempDir()})
 			if len(r.Findings) == 0 {
 				t.Fatal(r)
@@ -151,6 +157,9 @@ func unalike(s scenario) scenario {
 }
 
 func TestSymmetryKeepsTheVerdict(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these searches are large")
+	}
 	for _, s := range []scenario{
 		open(1, "TARA,NMR,send", 0, 0, 0), on("remote", "", open(1, "NMR,send", 0, 0)), on("peers", "window", open(2, "TAR", 1, 1, 1)),
 		on("peers", "window", open(2, "NMR,send", 1, 1)),

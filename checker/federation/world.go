@@ -91,14 +91,18 @@ func (p *plan) start(m mode) *World {
 		}
 	}
 	for _, op := range [...]hla.Op{hla.Join, hla.EnableRegulation, hla.EnableConstraint} {
+		called := false
 		for i, r := range p.roles {
 			if k := w.programs[i].line; !r.late && k < len(r.prologue) && r.prologue[k].op == op {
 				w.call(Action{Op: op, Fed: hla.Fed(i), script: true})
+				called = true
 			}
 		}
-		w.callbacks, _ = w.Manager.Rest(w.callbacks[:0])
-		w.observeCallbacks()
-		w.quiet()
+		if called {
+			w.callbacks, _ = w.Manager.Rest(w.callbacks[:0])
+			w.observeCallbacks()
+			w.quiet()
+		}
 	}
 	switch p.network {
 	case Remote:

@@ -73,6 +73,9 @@ func TestFollowALogThatEndsInTheMiddleOfAnAdvance(t *testing.T) {
 }
 
 func TestRestGivesUpOnACreepAndSaysSo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes millions of steps")
+	}
 	for _, c := range []struct {
 		algorithm galt.Algorithm
 		far       string
