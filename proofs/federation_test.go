@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,11 +74,7 @@ func TestFederationTwinSeesAChangeInLean(t *testing.T) {
 	}
 	source = regexp.MustCompile(`(?m)^import .*$`).ReplaceAllString(source+files["Federation/Twin.lean"], "")
 	changed := strings.Replace(source, "∨ f.request = some .nmr then laterThan t", "then laterThan t", 1)
-	path := filepath.Join(t.TempDir(), "Changed.lean")
-	if err := os.WriteFile(path, []byte(changed), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if transcribe(6, galtAlgorithms).compare(t, "lean", "--run", path) == "" {
+	if transcribe(6, galtAlgorithms).compare(t, "lean", "--run", tempFile(t, "Changed.lean", changed)) == "" {
 		t.Error("an NMR that leaves its time open went unnoticed")
 	}
 }

@@ -51,6 +51,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		serveCommand(),
 		explainCommand(),
 		viewCommand(),
+		claimsCommand(),
 		lawsCommand(),
 	)
 	root.SetArgs(args)
