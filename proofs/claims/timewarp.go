@@ -39,7 +39,7 @@ func timeWarpClaims() List {
 			Text:    "rollbacks may cascade, even in a circle, but there is no deadlock",
 			Theorem: "TimeWarp.some_step_enabled", law: new(spec.TWProgress),
 		},
-		Note: "the theorem says that some step is enabled; that every fair run ends is checked only within the bounds",
+		Note: "some step is always enabled, which is not termination: with zero delays a wrong guess can outrun its anti-messages for ever",
 	}, {
 		ID: "main-loop", Basis: Printed, Source: paper + "2.2.1",
 		Statement: Statement{
