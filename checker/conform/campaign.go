@@ -3,6 +3,7 @@ package conform
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -14,11 +15,10 @@ import (
 )
 
 const (
-	// maxFailures is how often an adapter may die or hang before the test ends.
-	maxFailures = 3
-	// A fault told in more calls than tidy is shrunk again when it recurs, up to maxTries times.
-	tidy     = 12
-	maxTries = 5
+	// overtime is how long the suite and the shrinker may go on past the duration.
+	overtime = 4 * time.Second
+	// The test ends when the target has failed so often. A hang counts as several.
+	maxFailures, hang = 12, 4
 )
 
 // A campaign is one run of the test: what it has learnt about the target, and found.
@@ -26,163 +26,136 @@ type campaign struct {
 	Options
 	ctx    context.Context
 	target target
+	began  time.Time
 
 	unsupported map[hla.Op]bool
 	noUnstamped bool
-	hasty       bool          // callbacks have come after a quiet
-	pause       time.Duration // what a patient session waits after each call
-	hazards     map[situation]*hazard
+	responsive  bool          // some callback has come
+	lag         time.Duration // how long callbacks have trailed a quiet
+	steering    steering
 
-	faults             []*fault
-	failures           []*session
-	exercised          spec.LawSet
+	faults    []*fault
+	failures  []*session // one for each service in which the target failed
+	strikes   int        // towards maxFailures
+	exercised spec.LawSet
+
 	federations, calls int
+	replayed           int // of the calls, those spent on findings
+	cases, dueCases    int
 	reported           time.Time
-}
-
-// A fault is a kind of finding, with the shortest session that shows it.
-type fault struct {
-	spec.Kind
-	shown     *session
-	origin    string
-	confirmed bool
-	seen      int
-	tries     int
 }
 
 func test(ctx context.Context, t target, o Options) (*report.Report, error) {
 	o.Wait = cmp.Or(o.Wait, DefaultWait)
-	c := &campaign{Options: o, ctx: ctx, target: t, pause: o.Wait / 40, unsupported: map[hla.Op]bool{}, hazards: map[situation]*hazard{}}
-	began := time.Now()
+	c := &campaign{Options: o, ctx: ctx, target: t, began: time.Now(), unsupported: map[hla.Op]bool{}, steering: newSteering()}
 	if o.Replay == "" {
-		c.explore(began)
+		c.explore()
 	} else if err := c.replay(); err != nil {
 		return nil, err
 	}
-	return c.report(time.Since(began))
+	return c.report(time.Since(c.began))
 }
 
-func (c *campaign) explore(began time.Time) {
+func (c *campaign) explore() {
 	c.probe()
 	cases := suite()
-	for n := 0; c.Shard.nth(n) < len(cases) && c.going(); n++ {
-		corner := cases[c.Shard.nth(n)]
-		s := c.begin(false, c.confirmed).play(corner.program)
+	for c.Shard.nth(c.dueCases) < len(cases) {
+		c.dueCases++
+	}
+	for ; c.cases < c.dueCases && c.going() && !c.past(overtime/2); c.cases++ {
+		corner := cases[c.Shard.nth(c.cases)]
+		s := c.begin(c.unproven, brisk).play(corner.program)
 		drain(s)
 		c.review(s, "the corner case "+corner.name)
 	}
-	for n := 0; c.more(n, DefaultRuns, began) && c.going(); n++ {
-		s := c.begin(false, c.confirmed)
+	for n := 0; c.more(n, DefaultRuns, c.began) && c.going(); n++ {
+		s := c.begin(c.unproven, brisk)
 		improvise(s, rand.New(rand.NewPCG(c.Seed, uint64(c.Shard.nth(n)))))
 		c.review(s, fmt.Sprintf("random federation %d of seed %d", c.Shard.nth(n), c.Seed))
 	}
 }
 
-// more reports whether the limits allow an nth random federation.
-func (o *Options) more(n, usual int, began time.Time) bool {
-	if o.Duration == 0 {
-		return n < cmp.Or(o.Runs, usual)
-	}
-	return time.Since(began) < o.Duration && (o.Runs == 0 || n < o.Runs)
-}
-
-// probe tries a send with no stamp. The protocol lets an adapter insist on one.
+// probe lets the target start, and tries a send with no stamp: an adapter may insist on one.
 func (c *campaign) probe() {
-	s := c.begin(false, always).play(program(fedA.regulates(1), fedB.constrained()))
-	if c.review(s, "the first calls"); s.err == nil && !s.over {
+	s := c.begin(c.unproven, brisk).play(program(fedA.regulates(1), fedB.constrained()))
+	if s.failed() {
+		c.strikes = maxFailures
+	} else if c.began = time.Now(); !s.over {
 		s.call(hla.Record{Op: hla.Send, ID: 1, To: []hla.Fed{1}, Untimed: true})
-		c.noUnstamped = len(s.sent) == 0
-		delete(c.unsupported, hla.Send)
+		if c.noUnstamped = len(s.sent) == 0; c.noUnstamped {
+			delete(c.unsupported, hla.Send)
+			s = c.begin(c.unproven, brisk)
+		}
 	}
+	c.review(s, "the first calls")
 }
 
 func (c *campaign) lacks(call *hla.Record) bool {
 	return c.unsupported[call.Op] || call.Untimed && c.noUnstamped
 }
 
-// going is false once the test is interrupted or the adapter is beyond use.
-func (c *campaign) going() bool {
-	return c.ctx.Err() == nil && len(c.failures) < min(maxFailures, max(c.federations, 1))
-}
+// hasty reports whether the target has printed quiet with callbacks still to come.
+func (c *campaign) hasty() bool { return c.lag > 0 }
 
-func always(spec.Kind) bool { return true }
-func never(spec.Kind) bool  { return false }
+// going is false once the test is interrupted or the target is beyond use.
+func (c *campaign) going() bool { return c.ctx.Err() == nil && c.strikes < maxFailures }
 
-func (c *campaign) fault(k spec.Kind) *fault {
-	if i := slices.IndexFunc(c.faults, func(f *fault) bool { return f.Kind == k }); i >= 0 {
-		return c.faults[i]
-	}
-	return nil
-}
-
-func (c *campaign) confirmed(k spec.Kind) bool {
-	f := c.fault(k)
-	return f != nil && f.confirmed
-}
-
-// failed notes a session that the target did not survive.
-func (c *campaign) failed(s *session) bool {
-	if s.err != nil && c.ctx.Err() == nil {
-		c.failures = append(c.failures, s)
-	}
-	return s.err != nil
+// past reports whether the duration has been exceeded by d.
+func (c *campaign) past(d time.Duration) bool {
+	return c.Duration > 0 && time.Since(c.began) > c.Duration+d
 }
 
 // review pursues what a session found.
 func (c *campaign) review(s *session, origin string) {
 	c.federations++
-	c.failed(s)
-	for i := range s.findings {
-		found := &s.findings[i]
-		if s.shows(found.Kind) != found {
-			continue
-		}
-		f := c.fault(found.Kind)
-		if f == nil {
-			f = &fault{Kind: found.Kind, shown: s, origin: origin}
-			c.faults = append(c.faults, f)
-		}
-		f.seen++
-		if f.tries < maxTries && (!f.confirmed || len(f.shown.program) > tidy) && c.going() {
-			f.tries++
-			if proof := c.confirm(f.Kind, s.upTo(found)); proof != nil && (!f.confirmed || len(proof.program) < len(f.shown.program)) {
-				f.shown, f.origin, f.confirmed = proof, origin, true
-			}
-		}
+	s.origin = origin
+	before := c.calls
+	for _, found := range s.findings {
+		c.pursue(s, found.Kind)
 	}
+	c.survived(s)
+	c.replayed += c.calls - before
 	if c.Progress != nil && time.Since(c.reported) > time.Second/5 {
 		c.reported = time.Now()
 		c.Progress(c.federations, c.calls, len(c.faults))
 	}
 }
 
-// confirm shrinks a program and replays it with waits. It returns that replay,
-// or nil if the finding does not come again.
-func (c *campaign) confirm(k spec.Kind, program []hla.Record) *session {
-	try := func(program []hla.Record, patient bool, times int) *session {
-		for ; times > 0 && c.going(); times-- {
-			settled := always
-			if patient || c.hasty {
-				settled = func(other spec.Kind) bool { return other != k && !c.hasty }
-			}
-			if s := c.begin(patient, settled).play(program); !c.failed(s) && s.shows(k) != nil {
-				return s
-			}
+// survived reports whether the target came through a session. If not, the
+// failure is kept, and shrunk unless each try would take a timeout.
+func (c *campaign) survived(s *session) bool {
+	if !s.failed() {
+		return s.err == nil
+	}
+	if c.strikes++; s.hung() {
+		c.strikes += hang - 1
+	}
+	if slices.ContainsFunc(c.failures, func(other *session) bool { return other.last == s.last }) {
+		return false
+	}
+	hung := s.hung()
+	fails := func(p calls) *session {
+		t := c.begin(never, brisk).play(p)
+		if hung = t.hung(); !t.failed() || t.last != s.last {
+			return nil
 		}
-		return nil
+		return t
 	}
-	if try(program, c.hasty, 3) == nil {
-		return nil
-	}
-	small := shrink(program, func(p []hla.Record) []hla.Record {
-		if s := try(p, false, 1); s != nil {
-			return s.upTo(s.shows(k))
+	enough := time.Now().Add(overtime / 2)
+	if stop := func() bool { return hung || !c.going() || time.Now().After(enough) }; !stop() && fails(s.program) != nil {
+		// The last try is on a new process, in case earlier federations had a part in it.
+		if small, _ := shrink(s, fails, stop); !hung && fails(small.program) != nil && fails(small.program) != nil {
+			s = small
 		}
-		return nil
-	})
-	// A race may have shrunk to calls that show it only now and then.
-	if proof := try(small, true, 3); proof != nil {
-		return proof
 	}
-	return try(program, true, 1)
+	c.failures = append(c.failures, s)
+	return false
+}
+
+// failed reports whether the target failed, and not because the test was interrupted.
+func (s *session) failed() bool { return s.err != nil && s.ctx.Err() == nil }
+
+func (s *session) hung() bool {
+	f, ok := errors.AsType[*failure](s.err)
+	return ok && f.hung || errors.Is(s.err, ErrRestless)
 }

@@ -33,8 +33,8 @@ const (
 // says which calls cannot be ordered, and writes their log and their picture to
 // Options.Out. A race is met by chance: the seed fixes the calls, not the schedule.
 func TestConcurrent(ctx context.Context, fresh func() ConcurrentManager, o Options) error {
-	c, began := campaign{Options: o}, time.Now()
-	for n := 0; c.more(n, concurrentRuns, began); n++ {
+	began := time.Now()
+	for n := 0; o.more(n, concurrentRuns, began); n++ {
 		records, err := Record(ctx, fresh(), o.Seed+uint64(o.Shard.nth(n)), concurrentCalls, cmp.Or(o.Timeout, DefaultTimeout))
 		options := check.Options{Policy: o.Policy, Timeout: o.Timeout}
 		if o.Out != "" {
@@ -49,7 +49,7 @@ func TestConcurrent(ctx context.Context, fresh func() ConcurrentManager, o Optio
 		case err != nil:
 			r.Note("%v", err)
 		}
-		file, errSave := c.save(records, logs.AppendFederation, "concurrent-%x.jsonl", "")
+		file, errSave := o.save(records, logs.AppendFederation, "concurrent-%x.jsonl", "")
 		if file != "" {
 			r.Note("the lines are those of %s", file)
 		}

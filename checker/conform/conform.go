@@ -25,7 +25,8 @@ type Manager interface {
 type Options struct {
 	Seed uint64
 	// Duration and Runs limit the random federations, which follow the suite of
-	// corner cases. With neither, there are [DefaultRuns] of them.
+	// corner cases. With neither, there are [DefaultRuns] of them. The suite and
+	// the shrinking of a fault may take a few seconds beyond Duration.
 	Duration time.Duration
 	Runs     int
 	Shard    Shard
@@ -49,6 +50,14 @@ const (
 	DefaultTimeout = 10 * time.Second
 )
 
+// more reports whether the limits allow an nth random federation.
+func (o *Options) more(n, usual int, began time.Time) bool {
+	if o.Duration == 0 {
+		return n < cmp.Or(o.Runs, usual)
+	}
+	return time.Since(began) < o.Duration && (o.Runs == 0 || n < o.Runs)
+}
+
 // TestManager returns nil if the managers that fresh makes obey the laws, and
 // otherwise a [report.Failure] that tells each fault in a few calls.
 func TestManager(ctx context.Context, fresh func() Manager, options Options) error {
@@ -63,12 +72,15 @@ func TestManager(ctx context.Context, fresh func() Manager, options Options) err
 // children before it returns. An error means that the test could not be run.
 func TestAdapter(ctx context.Context, command []string, options Options) (*report.Report, error) {
 	a := &adapter{ctx: ctx, command: command, timeout: cmp.Or(options.Timeout, DefaultTimeout)}
-	if err := a.start(); err != nil {
+	if err := a.open(); err != nil {
 		return nil, err
 	}
-	defer a.stop()
+	defer a.close(grace)
 	return test(ctx, a, options)
 }
+
+// calls are a program: what the federates of one federation do, in order.
+type calls = []hla.Record
 
 // A target is what is tested. It answers a call or a Wait as an adapter does:
 // earlier callbacks, the echo, and unless the call is NoWait, callbacks and Quiet.

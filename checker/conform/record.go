@@ -78,7 +78,7 @@ func (rec *recorder) records() (all []hla.Record) {
 // federate makes legal calls, and resigns at the end so that nobody waits for it.
 func (rec *recorder) federate(fed hla.Fed, seed uint64, calls int) {
 	y := newStyle(rand.New(rand.NewPCG(seed, maxFederates)))
-	y.src, y.federates, y.illegal, y.nowait = rand.New(rand.NewPCG(seed, uint64(fed))), maxFederates, false, false
+	y.src, y.federates, y.nowait = rand.New(rand.NewPCG(seed, uint64(fed))), maxFederates, false
 	// Races gather where the set of regulators changes.
 	y.ops = append(slices.DeleteFunc(y.ops, func(op hla.Op) bool { return op == hla.Resign }),
 		slices.Repeat([]hla.Op{hla.DisableRegulation, hla.EnableRegulation, hla.EnableRegulation}, 2)...)
@@ -121,7 +121,7 @@ func (rec *recorder) federate(fed hla.Fed, seed uint64, calls int) {
 		call(r)
 	}
 	for calls > 1 && rec.ctx.Err() == nil {
-		for _, r := range y.calls(fed, &f, []spec.Time{f.Time}, sent) {
+		for _, r := range y.calls(fed, &f, []spec.Time{f.Time}, sent, false) {
 			call(r)
 		}
 	}

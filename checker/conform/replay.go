@@ -2,6 +2,7 @@ package conform
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/warpcheck/warpcheck/checker/history"
 	"github.com/warpcheck/warpcheck/checker/logs"
@@ -15,19 +16,21 @@ func (c *campaign) replay() error {
 		if !c.going() {
 			break
 		}
-		s := c.begin(true, never).play(program)
-		c.federations++
-		c.failed(s)
+		s := c.begin(always, patient).play(program)
+		s.origin = "a replay"
+		if c.federations++; s.failed() {
+			c.failures = append(c.failures, s)
+		}
 		for _, found := range s.findings {
 			if c.fault(found.Kind) == nil {
-				c.faults = append(c.faults, &fault{Kind: found.Kind, shown: s, origin: "a replay", confirmed: true, seen: 1})
+				c.faults = append(c.faults, &fault{Kind: found.Kind, proofs: []*session{s}, seen: 1})
 			}
 		}
 	}
 	return err
 }
 
-func readPrograms(path string) (programs [][]hla.Record, err error) {
+func readPrograms(path string) (programs []calls, err error) {
 	log, err := logs.Open([]string{path}, logs.Options{})
 	if err != nil {
 		return nil, err
@@ -40,9 +43,12 @@ func readPrograms(path string) (programs [][]hla.Record, err error) {
 	if len(names.Feds) > maxFederates {
 		return nil, fmt.Errorf("%s has %d federates, and an adapter hosts %d", path, len(names.Feds), maxFederates)
 	}
+	if !slices.ContainsFunc(records, func(r hla.Record) bool { return r.Op == hla.Join }) {
+		return nil, fmt.Errorf("no federate joins in %s, so there is nothing to replay", path)
+	}
 	histories, err := history.Of(records, names, log.Files)
 	for _, h := range histories {
-		var program []hla.Record
+		var program calls
 		for _, r := range h.Records {
 			if r.Op.IsQuery() {
 				r.Time, r.Untimed, r.Lookahead = 0, false, 0

@@ -28,18 +28,12 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 	r.Measure("federations", float64(c.federations), "%s", report.Count(c.federations, "federation"))
 	r.Measure("calls", float64(c.calls), "%s in %v", report.Count(c.calls, "call"), took.Round(time.Millisecond))
 	for _, s := range c.failures {
-		file, err := c.save(s.program, logs.AppendCall, "failure-%x.calls", "")
-		if err != nil {
+		if err := c.tellFailure(r, s); err != nil {
 			return nil, err
 		}
-		if r.Doubt("%v", s.err); file != "" {
-			r.Note("the calls up to the failure are in %s, which the adapter can take as its input", file)
-		}
-		if f, ok := errors.AsType[*failure](s.err); ok {
-			for _, line := range f.stderr {
-				r.Note("the adapter's stderr: %s", line)
-			}
-		}
+	}
+	if c.cases < c.dueCases && len(c.failures) == 0 && c.ctx.Err() == nil {
+		r.Note("there was time for only %d of %d corner cases; give the test a longer duration", c.cases, c.dueCases)
 	}
 	for _, op := range slices.Sorted(maps.Keys(c.unsupported)) {
 		check.Unsupported(r, op)
@@ -47,7 +41,7 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 	if c.noUnstamped {
 		r.Note("the adapter takes no send without a stamp, so that went unchecked")
 	}
-	if c.hasty {
+	if c.hasty() {
 		r.Note("callbacks came after the adapter's quiet, so the driver had to wait for them")
 	}
 	switch {
@@ -60,38 +54,78 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 	return r, nil
 }
 
+// tell gives a fault its finding and its row of the table.
 func (c *campaign) tell(r *report.Report, f *fault) error {
-	found := *f.shown.shows(f.Kind)
-	file, err := c.save(f.shown.log, logs.AppendFederation, f.Law.String()+"-"+f.Name+"-%x.jsonl", fmt.Sprintf("%v, from %s", found, f.origin))
-	if err != nil {
-		return err
+	if len(f.proofs) == 0 {
+		return c.tellSuspicion(r, f)
 	}
-	if !f.confirmed {
-		// A hasty quiet can make the laws across federates object. It cannot reorder one federate's callbacks.
-		say := r.Doubt
-		if c.hasty && f.Law != spec.HLAOrder && f.Law != spec.HLAGrantTime {
-			say = r.Note
+	for i, s := range f.proofs {
+		found, file, err := c.saveFinding(s, f.Kind)
+		if err != nil {
+			return err
 		}
-		say("%v came once and not in a replay with waits, so it may be a race: %s (%s)", f.Kind, found.Message, strings.TrimSpace(f.origin+" "+file))
+		r.Files = append(r.Files, file)
+		inFile := func(at spec.Place) spec.Place { return spec.Line(len(r.Files)-1, at.Line()) }
+		found.At, found.Evidence = inFile(found.At), slices.Clone(found.Evidence)
+		for i := range found.Evidence {
+			found.Evidence[i].At = inFile(found.Evidence[i].At)
+		}
+		r.Add(found)
+		if n := len(s.program); i == 0 {
+			r.Measure("calls of "+f.Kind.String(), float64(n), "%-34v %2d calls  seen %5d times  from %s", f.Kind, n, f.seen, s.origin)
+		} else {
+			r.Measure("calls of "+f.Kind.String()+", another way", float64(n), "%-34s %2d calls  %s", "  also with "+servicesOf(s.program).String(), n, file)
+		}
+	}
+	told := &r.Findings[len(r.Findings)-1]
+	told.Count, told.Story = max(f.seen, told.Count), story(f.proofs[0].log)
+	if f.rough {
+		r.Note("there was no time to shrink %v fully; give the test a longer duration", f.Kind)
+	}
+	return nil
+}
+
+// tellSuspicion keeps a finding that no replay has confirmed from being a pass.
+func (c *campaign) tellSuspicion(r *report.Report, f *fault) error {
+	// A hasty quiet can make the laws across federates object. It cannot reorder one federate's callbacks.
+	if c.hasty() && f.Law != spec.HLAOrder && f.Law != spec.HLAGrantTime {
 		return nil
 	}
-	r.Files = append(r.Files, file)
-	inFile := func(at spec.Place) spec.Place { return spec.Line(len(r.Files)-1, at.Line()) }
-	found.At, found.Evidence = inFile(found.At), slices.Clone(found.Evidence)
-	for i := range found.Evidence {
-		found.Evidence[i].At = inFile(found.Evidence[i].At)
+	found, file, err := c.saveFinding(f.first, f.Kind)
+	why := "did not come again in a replay with waits, so it may be a race"
+	if !c.going() {
+		why = "could not be replayed before the test ended"
 	}
-	r.Add(found)
-	told := &r.Findings[len(r.Findings)-1]
-	told.Count, told.Story = f.seen, story(f.shown.log)
-	r.Measure("calls of "+f.Kind.String(), float64(len(f.shown.program)), "%-36v %2d calls   seen %5d times   first in %s", f.Kind, len(f.shown.program), f.seen, f.origin)
-	return nil
+	r.Doubt("%v %s: %s (%s)", f.Kind, why, found.Message, strings.TrimSpace(f.first.origin+" "+file))
+	return err
+}
+
+func (c *campaign) tellFailure(r *report.Report, s *session) error {
+	r.Doubt("%v", s.err)
+	if f, ok := errors.AsType[*failure](s.err); ok {
+		for _, line := range f.stderr {
+			r.Note("the adapter's stderr: %s", line)
+		}
+	}
+	file, err := c.save(s.program, logs.AppendCall, "failure-%x.calls", "")
+	if file != "" {
+		r.Note("the adapter can take %s as its input: the %s up to the failure", file, report.Count(len(s.program), "call"))
+	} else {
+		r.Note("before the failure: %s", strings.Join(story(s.log), "; "))
+	}
+	return err
+}
+
+func (c *campaign) saveFinding(s *session, k spec.Kind) (found spec.Finding, file string, err error) {
+	found = *s.shows(k)
+	file, err = c.save(s.log, logs.AppendFederation, k.Law.String()+"-"+k.Name+"-%x.jsonl", fmt.Sprintf("%v, from %s", found, s.origin))
+	return found, file, err
 }
 
 // save writes records under a name made of their content, so that shards can
 // share a folder.
-func (c *campaign) save(records calls, write func([]byte, *hla.Record, hla.Names) []byte, name, note string) (string, error) {
-	if c.Out == "" {
+func (o *Options) save(records calls, write func([]byte, *hla.Record, hla.Names) []byte, name, note string) (string, error) {
+	if o.Out == "" {
 		return "", nil
 	}
 	var text []byte
@@ -102,7 +136,7 @@ func (c *campaign) save(records calls, write func([]byte, *hla.Record, hla.Names
 	if note != "" {
 		text = logs.AppendNote(text, note)
 	}
-	path := filepath.Join(c.Out, fmt.Sprintf(name, sum[:4]))
+	path := filepath.Join(o.Out, fmt.Sprintf(name, sum[:4]))
 	return path, save.File(path, text)
 }
 
@@ -116,6 +150,8 @@ func story(log []hla.Record) (lines []string) {
 			text += [...]string{" to ", ","}[min(j, 1)] + names.Fed(to)
 		}
 		switch {
+		case r.Error == hla.Unsupported:
+			text += " is unsupported"
 		case r.Error != "":
 			text += " is refused"
 		case r.Op == hla.QueryLookahead:

@@ -15,29 +15,39 @@ const (
 	maxMessages  = 200 // in one random federation
 )
 
+// A pace says whether a session waits after every call, so that nothing can be
+// blamed on a hasty quiet.
+type pace bool
+
+const brisk, patient pace = false, true
+
 // A session is one federation on the target, judged as it goes.
 type session struct {
 	*campaign
-	// patient sessions wait after every call, so that nothing is blamed on a hasty quiet.
-	patient bool
-	// settled lists kinds that need no wait to be believed.
-	settled func(spec.Kind) bool
+	pace pace
+	// onTrial tells the kinds that are believed only after the longest wait.
+	onTrial func(spec.Kind) bool
+	origin  string
 
-	program  []hla.Record // the calls made
+	program  calls  // those made
+	last     hla.Op // of the last line given to the target
 	log      []hla.Record
 	feds     [maxFederates]hla.Federate
-	sent     []hla.Record // the sends accepted
+	sent     calls // the sends accepted
 	monitor  *hla.Monitor
-	judged   int // records of the log that the monitor has seen
-	findings []spec.Finding
+	judged   int            // records of the log that the monitor has seen
+	findings []spec.Finding // the first of each kind
 	// over says that the RTI has failed, or left the laws in a way that would
 	// make later findings mere consequences.
 	over bool
 	err  error
 }
 
-func (c *campaign) begin(patient bool, settled func(spec.Kind) bool) *session {
-	s := &session{campaign: c, patient: patient, settled: settled, monitor: hla.NewMonitor(hla.LockStep)}
+func always(spec.Kind) bool { return true }
+func never(spec.Kind) bool  { return false }
+
+func (c *campaign) begin(onTrial func(spec.Kind) bool, pace pace) *session {
+	s := &session{campaign: c, pace: pace, onTrial: onTrial, monitor: hla.NewMonitor(hla.LockStep), log: make([]hla.Record, 0, 64)}
 	s.fail(c.target.reset())
 	return s
 }
@@ -52,7 +62,7 @@ func (s *session) fail(err error) {
 }
 
 // play makes a program's calls.
-func (s *session) play(program []hla.Record) *session {
+func (s *session) play(program calls) *session {
 	for _, call := range program {
 		s.call(call)
 	}
@@ -68,18 +78,14 @@ func (s *session) call(call hla.Record) {
 	}
 	s.program = append(s.program, call)
 	s.calls++
-	if s.exchange(call); s.over || call.NoWait {
-		return
+	if s.exchange(call); !call.NoWait {
+		s.judge()
 	}
-	if s.patient {
-		s.wait(s.pause)
-	}
-	s.judge()
 }
 
 // settle brings the federation to rest after a call that did not wait.
 func (s *session) settle() {
-	if !s.over && s.judged < len(s.log) {
+	if s.judged < len(s.log) {
 		s.wait(0)
 		s.judge()
 	}
@@ -94,13 +100,14 @@ func (s *session) wait(d time.Duration) {
 func (s *session) exchange(call hla.Record) {
 	start := len(s.log)
 	log, err := s.target.answer(call, s.log)
-	s.log = log
+	s.log, s.last = log, call.Op
 	s.fail(err)
+	// The adapter's quiet is a guess. It was early if the next call's echo, or the end of a wait, has callbacks before it.
+	late := start > 0 && log[start-1].Op == hla.Quiet
 	for i := start; i < len(log); i++ {
 		r := &log[i]
 		switch r.At = spec.Line(0, i+1); {
 		case r.Op == hla.Quiet || r.Op == hla.Wait:
-			continue
 		case r.Op == 0 || r.Op > hla.Wait || r.Fed < 0 || r.Fed >= maxFederates:
 			s.log = log[:i]
 			s.fail(fmt.Errorf("the answer to %s holds a record for none of the federates A to E", hla.Names{}.Call(&call)))
@@ -113,44 +120,63 @@ func (s *session) exchange(call hla.Record) {
 		default:
 			s.feds[r.Fed].Apply(r)
 		}
-		if r.Op.IsCallback() && start > 0 && log[start-1].Op == hla.Quiet && (i == start || call.Op == hla.Wait) {
-			// The adapter's quiet is a guess, and this time it was early.
-			if s.hasty = true; call.Op == hla.Wait {
-				s.pause = max(s.pause, time.Duration(call.Time)*time.Millisecond)
+		if late = late && !r.Op.IsCall(); r.Op.IsCallback() {
+			s.responsive = true
+			if late && call.Op == hla.Wait {
+				s.lag = max(s.lag, time.Millisecond, min(time.Duration(call.Time)*time.Millisecond, s.Wait))
+			} else if late {
+				s.lag = max(s.lag, time.Millisecond)
 			}
 		}
 	}
 }
 
 // judge gives the monitor the records up to the last Quiet. Before it believes
-// that something is missing, it waits for it, longer and longer.
+// a finding that a late callback could undo, it waits, longer and longer.
 func (s *session) judge() {
-	if s.err != nil {
+	if s.pace == patient {
+		s.wait(max(s.Wait/40, s.lag))
+	}
+	if s.over {
 		return
 	}
 	found := s.observe(s.log[s.judged:])
-	doubtful := func(f spec.Finding) bool {
-		return s.log[f.At.Line()-1].Op == hla.Quiet && !s.settled(f.Kind) && !s.Policy.Ignores(f.Kind)
-	}
-	for d, left := time.Millisecond, s.Wait; left > 0 && slices.ContainsFunc(found, doubtful); d *= 4 {
-		if d = min(d, left); !s.hasty {
-			d = left
+	for d := time.Duration(0); d < s.patience(found); {
+		d = min(max(4*d, time.Millisecond, s.lag/4), s.patience(found))
+		if s.pace == patient && !s.hasty() {
+			d = s.patience(found) // one wait keeps the saved log short
 		}
-		if s.wait(d); s.err != nil {
+		if s.wait(d); s.over {
 			return
 		}
-		left -= d
 		s.monitor = hla.NewMonitor(hla.LockStep)
 		s.observe(s.log[:s.judged])
 		found = s.observe(s.log[s.judged:])
 	}
 	s.judged, s.exercised = len(s.log), s.exercised|s.monitor.Exercised
 	for _, f := range found {
-		if !s.Policy.Ignores(f.Kind) {
+		if s.Policy.Ignores(f.Kind) {
+			continue
+		}
+		if s.over = s.over || !s.harmless(f); s.shows(f.Kind) == nil {
 			s.findings = append(s.findings, f)
-			s.over = s.over || !s.harmless(f)
 		}
 	}
+}
+
+// patience is how long to wait for a callback that would undo some finding.
+func (s *session) patience(found []spec.Finding) (d time.Duration) {
+	for _, f := range found {
+		switch missing := s.log[f.At.Line()-1].Op == hla.Quiet; {
+		case !missing || !s.onTrial(f.Kind) || s.Policy.Ignores(f.Kind):
+			d = max(d, s.lag)
+		case s.hasty() || !s.responsive:
+			d = max(d, 5*s.Wait)
+		default:
+			d = max(d, s.Wait)
+		}
+	}
+	return d
 }
 
 func (s *session) observe(records []hla.Record) (found []spec.Finding) {
@@ -161,13 +187,14 @@ func (s *session) observe(records []hla.Record) (found []spec.Finding) {
 	return found
 }
 
-// harmless findings leave the RTI and the laws agreed on the federation's state.
+// harmless findings leave the RTI and the laws agreed on every federate's time
+// and queue: a wrong answer, a refusal, the manner in which a message came.
 func (s *session) harmless(f spec.Finding) bool {
 	r := &s.log[f.At.Line()-1]
-	return r.Op.IsQuery() && r.Op != hla.QueryTime || r.Error != "" || f.Law == spec.HLAAdvancing
+	return r.Op.IsQuery() || r.Error != "" || r.Op == hla.Receive && f.Law != spec.HLAGrantSafety || r.Op == hla.RequestRetraction
 }
 
-// shows returns the session's first finding of a kind, or nil.
+// shows returns the session's finding of a kind, or nil.
 func (s *session) shows(k spec.Kind) *spec.Finding {
 	if i := slices.IndexFunc(s.findings, func(f spec.Finding) bool { return f.Kind == k }); i >= 0 {
 		return &s.findings[i]
@@ -175,15 +202,15 @@ func (s *session) shows(k spec.Kind) *spec.Finding {
 	return nil
 }
 
-// upTo is the calls that lead to a finding.
-func (s *session) upTo(f *spec.Finding) []hla.Record {
-	n := 0
+// upTo is the calls that lead to the session's finding of a kind.
+func (s *session) upTo(k spec.Kind) calls {
+	n, line := 0, s.shows(k).At.Line()
 	for i := range s.log {
 		if s.log[i].Op.IsCall() {
 			n++
-		} else if i+1 >= f.At.Line() && s.log[i].Op == hla.Quiet {
+		} else if i+1 >= line && s.log[i].Op == hla.Quiet {
 			break
 		}
 	}
-	return s.program[:min(n, len(s.program))]
+	return s.program[:n]
 }

@@ -13,14 +13,6 @@ type corner struct {
 	program calls
 }
 
-// Corners names the corner cases with which every test begins.
-func Corners() (names []string) {
-	for _, c := range suite() {
-		names = append(names, c.name)
-	}
-	return names
-}
-
 func suite() []corner {
 	const a, b, c, d, e = fedA, fedB, fedC, fedD, fedE
 	const tar, tara, nmr, nmra, fqr = hla.TAR, hla.TARA, hla.NMR, hla.NMRA, hla.FQR

@@ -1,0 +1,183 @@
+package conform
+
+import (
+	"slices"
+
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
+)
+
+// vast is a unit of time whose multiples are exact in a float64, and not in a float32.
+const vast = 1<<25 + 1
+
+// A style is what one random federation is like. Each leaves out most services,
+// because a fault that needs five sends and a flush is rarely met by a
+// federation that does a little of everything.
+type style struct {
+	src        choice.Source
+	federates  int
+	ops        []hla.Op // to draw from, the commoner ones repeated
+	lookaheads []spec.Time
+	unit       spec.Time
+	reach      int // how many units ahead a time may be
+	burst      int // the most messages sent in a row to one federate
+	audience   int // a message goes to each further federate once in so many times
+	draws      int // of how many calls the rarest is made
+	illegal    bool
+	curious    bool // a call is followed by an inquiry
+	nowait     bool
+	unstamped  bool
+}
+
+func newStyle(src choice.Source) *style {
+	y := &style{
+		src: src, federates: choice.Of(src, 2, 2, 3, 3, 4, 4, 5),
+		lookaheads: choice.Of(src, []spec.Time{1}, []spec.Time{0}, []spec.Time{0}, []spec.Time{0, 1}, []spec.Time{0.5, 1, 2, 3}, []spec.Time{0, 0.5, 1, 2, 5}),
+		unit:       choice.Of[spec.Time](src, 1, 1, 0.5), reach: choice.Of(src, 2, 4, 8), burst: choice.Of(src, 1, 1, 3, 9),
+		audience: choice.Of(src, 1, 3, 3, 8, 8), draws: choice.Of(src, 1, 2, 4), curious: choice.OneIn(src, 4),
+		illegal: choice.OneIn(src, 3), nowait: choice.OneIn(src, 5), unstamped: choice.OneIn(src, 5),
+	}
+	if choice.OneIn(src, 12) {
+		y.unit *= vast
+		for i := range y.lookaheads {
+			y.lookaheads[i] *= vast
+		}
+	}
+	some := func(oneIn, weight int, ops ...hla.Op) bool {
+		used := choice.OneIn(src, oneIn)
+		if used {
+			y.ops = append(y.ops, slices.Repeat(ops, weight)...)
+		}
+		return used
+	}
+	for len(y.ops) == 0 {
+		for op := hla.TAR; op <= hla.FQR; op++ {
+			some(2, 4, op)
+		}
+	}
+	some(1, len(y.ops)*choice.Of(src, 0, 1, 1, 2, 2, 4)/3, hla.Send)
+	some(2, 2, hla.QueryGALT, hla.QueryLITS)
+	some(4, 1, hla.QueryTime, hla.QueryLookahead)
+	if some(3, 4, hla.ModifyLookahead) && choice.OneIn(src, 2) {
+		y.lookaheads = append(y.lookaheads[:1], 4*y.unit, 8*y.unit) // so that a decrease lasts
+	}
+	some(3, 4, hla.Retract, hla.Retract, hla.Send)
+	some(4, 2, hla.Resign)
+	some(4, 2, hla.DisableRegulation, hla.EnableRegulation)
+	some(4, 2, hla.DisableConstraint, hla.EnableConstraint)
+	some(5, 2, hla.EnableAsynchronous, hla.EnableAsynchronous, hla.DisableAsynchronous)
+	some(2, 2, hla.EnableRegulation, hla.EnableConstraint)
+	return y
+}
+
+func (y *style) opening(fed hla.Fed, mixed bool) calls {
+	enables := calls{
+		{Op: hla.EnableRegulation, Fed: fed, Lookahead: choice.Of(y.src, y.lookaheads...)},
+		{Op: hla.EnableConstraint, Fed: fed},
+	}
+	if choice.OneIn(y.src, 2) {
+		slices.Reverse(enables)
+	}
+	if mixed {
+		enables = enables[:choice.Of(y.src, 2, 2, 1, 1, 1, 0)]
+	}
+	return append(calls{{Op: hla.Join, Fed: fed}}, enables...)
+}
+
+// calls draws a federate's next call, or a burst of sends. Landmarks are times
+// that others have used, since faults gather where times are equal.
+func (y *style) calls(fed hla.Fed, f *hla.Federate, landmarks []spec.Time, sent calls, illegal bool) calls {
+	for range 8 {
+		r := hla.Record{Op: choice.Of(y.src, y.ops...), Fed: fed, NoWait: y.nowait && choice.OneIn(y.src, 3)}
+		if illegal && choice.OneIn(y.src, 3) {
+			r.Op = hla.EnableRegulation + hla.Op(y.src.IntN(int(hla.QueryLookahead-hla.Resign)))
+		}
+		switch {
+		case r.Op == hla.Send:
+			return y.sends(r, f, landmarks, illegal)
+		case r.Op == hla.Retract:
+			own := slices.DeleteFunc(slices.Clone(sent[max(0, len(sent)-10):]), func(m hla.Record) bool {
+				return (m.Fed != fed || m.Untimed || m.Time < f.Floor.Time) && (!illegal || choice.OneIn(y.src, 2))
+			})
+			if len(own) == 0 {
+				continue
+			}
+			r.ID = choice.Of(y.src, own...).ID
+		case r.Op.IsAdvance() && illegal && f.Time >= y.unit:
+			r.Time = f.Time - y.unit
+		case r.Op.IsAdvance():
+			r.Time = y.time(spec.From(f.Time), landmarks)
+		case illegal && choice.OneIn(y.src, 3) && (r.Op == hla.EnableRegulation || r.Op == hla.ModifyLookahead):
+			r.Lookahead = -1
+		case r.Op == hla.EnableRegulation:
+			r.Lookahead = choice.Of(y.src, y.lookaheads...)
+		case r.Op == hla.ModifyLookahead:
+			r.Lookahead = y.unit * choice.Of[spec.Time](y.src, 0, 0, 1, 1, 2, 3, 6)
+		}
+		if illegal || f.Forbids(&r) == "" {
+			return calls{r}
+		}
+	}
+	return nil
+}
+
+func (y *style) sends(r hla.Record, f *hla.Federate, landmarks []spec.Time, illegal bool) (burst calls) {
+	first := y.src.IntN(y.federates - 1)
+	for i := range y.federates - 1 {
+		if i == first || choice.OneIn(y.src, y.audience) {
+			r.To = append(r.To, (r.Fed+1+hla.Fed(i))%hla.Fed(y.federates))
+		}
+	}
+	slices.Sort(r.To)
+	floor := spec.From(f.Time)
+	if f.Regulating() {
+		floor = f.SendFloor()
+	}
+	if illegal {
+		// Each is where some mistaken rule would put the floor.
+		r.Time = max(0, choice.Of(y.src, floor.Time, floor.Time-y.unit, f.Time, f.Floor.Time, f.Time+f.Lookahead, f.Requested))
+		return calls{r}
+	}
+	for range 1 + y.src.IntN(y.burst) {
+		if r.Time, r.Untimed = y.time(floor, landmarks), y.unstamped && choice.OneIn(y.src, 3); r.Untimed {
+			r.Time = 0
+		}
+		burst = append(burst, r)
+	}
+	return burst
+}
+
+// time draws a time that floor admits.
+func (y *style) time(floor spec.Bound, landmarks []spec.Time) spec.Time {
+	t := y.unit * (whole(floor.Time/y.unit) + spec.Time(1+y.src.IntN(y.reach)))
+	switch y.src.IntN(10) {
+	case 0:
+		t += 10 * y.unit
+	case 1, 2:
+		if floor.Admits(floor.Time) {
+			t = floor.Time
+		}
+	case 3, 4, 5, 6:
+		if ahead := slices.DeleteFunc(slices.Clone(landmarks), func(t spec.Time) bool { return !floor.Admits(t) }); len(ahead) > 0 {
+			t = choice.Of(y.src, ahead...)
+		}
+	}
+	return t
+}
+
+// inquiry draws a call that shows what has just become of a federate: a query,
+// or a send at the edge of what it may send.
+func (y *style) inquiry(fed hla.Fed, feds *[maxFederates]hla.Federate) calls {
+	other := (fed + 1 + hla.Fed(y.src.IntN(y.federates-1))) % hla.Fed(y.federates)
+	floor := feds[fed].SendFloor()
+	r := choice.Of(y.src,
+		hla.Record{Op: hla.QueryGALT, Fed: other},
+		hla.Record{Op: choice.Of(y.src, hla.QueryTime, hla.QueryLookahead, hla.QueryLITS), Fed: fed},
+		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: floor.Time},
+		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: max(0, floor.Time-y.unit)})
+	if feds[r.Fed].Forbids(&r) != "" || r.Op == hla.Send && !feds[fed].Regulating() {
+		return nil
+	}
+	return calls{r}
+}
