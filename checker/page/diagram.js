@@ -51,6 +51,8 @@ const above = ({ x2, y2, size }) => [{ x: x2 + 4, y: y2 - size - 5, anchor: "sta
 /** @type {(at: Spot) => Label[]} */
 const midway = ({ x, y, x2, y2 }) => [0.5, 0.7, 0.3].map((part) => ({ x: x + (x2 - x) * part, y: y + (y2 - y) * part + (y === y2 ? -18 : 4) }));
 /** @type {(at: Spot) => Label[]} */
+const beside = ({ x, y, size }) => [size + 22, -size - 14].flatMap((dy) => [{ x: x + size + 6, y: y + dy, anchor: "start" }, { x: x - size - 6, y: y + dy, anchor: "end" }]);
+/** @type {(at: Spot) => Label[]} */
 const overhead = ({ x, x2, top }) => [{ x: (x + x2) / 2, y: top - 6 }];
 
 /** From the bottom of the picture to its top. @type {Record<string, Look>} */
@@ -68,7 +70,8 @@ const looks = {
   },
   clock: { draw: ({ x, y }) => [path(`M0,${y} H${x}`)] },
   output: { legend: "lookahead, up to output time", draw: ({ x, x2, y, size }) => [path(`M${x},${y + size + 6} H${x2} m0,-5 v10`), circle(x, y + size + 6, 2, "solid")] },
-  void: { legend: "cancelled", draw: (at) => message(at) },
+  void: { legend: "its cause is undone", draw: (at) => message(at) },
+  retracted: { legend: "retracted", draw: (at) => message(at), labels: midway },
   message: { legend: "message", draw: (at) => message(at), labels: midway },
   unordered: { legend: "in receive order", draw: (at) => message(at), labels: midway },
   flying: { legend: "on its way", draw: (at) => message(at), labels: midway },
@@ -81,12 +84,12 @@ const looks = {
   request: {
     legend: "request",
     draw: ({ x, x2, y, size }) => [path(`M${x},${y} v${-2 * size - 2} H${x2}`), path(`M${x2 - 6},${y - 2 * size - 2} h12 l-6,11 Z`, "hollow")],
-    labels: ({ x2, y, size }) => [{ x: x2, y: y - 2 * size - 8 }, { x: x2 + 9, y: y - size, anchor: "start" }],
+    labels: ({ x2, y, size }) => [...(size > 5 ? [{ x: x2, y: y - 2 * size - 8 }] : []), { x: x2 + 9, y: y - size, anchor: "start" }],
   },
   galt: {
     legend: "GALT",
     draw: ({ x, y, size }) => [path(`M${x - 5},${y - size - 3} h5 v${2 * size + 6} h-5`)],
-    labels: ({ x, y, size }) => [{ x: x + 5, y: y + size + 24, anchor: "start" }, { x: x + 6, y: y + size + 10, anchor: "start" }],
+    labels: ({ x, y, size }) => (size > 5 ? [{ x: x + 5, y: y + size + 24, anchor: "start" }] : []),
   },
   undone: {
     legend: "rolled back",
@@ -95,12 +98,11 @@ const looks = {
   pending: { legend: "pending", draw: ({ x, y, size }) => [circle(x, y, size - 1, "hollow")], labels: above },
   event: { legend: "handled", draw: ({ x, y, size }) => [circle(x, y, size, "solid")], labels: above },
   committed: { legend: "committed", draw: ({ x, y, size }) => [path(`M${x - size},${y - size} h${2 * size} v${2 * size} h${-2 * size} Z`, "solid")], labels: above },
-  grant: { legend: "grant", draw: ({ x, y, size }) => [path(`M${x},${y - size - 1} l${size + 1},${size + 1} l${-size - 1},${size + 1} l${-size - 1},${-size - 1} Z`, "solid")], labels: above },
-  finding: {
-    draw: ({ x, y, size }) => [circle(x, y, size + 9, "")],
-    labels: ({ x, y, size }) => [{ x: x + size + 12, y: y + size + 16, anchor: "start" }, { x: x - size - 12, y: y + size + 16, anchor: "end" }],
-  },
+  grant: { legend: "grant", draw: ({ x, y, size }) => [path(`M${x},${y - size - 1} l${size + 1},${size + 1} l${-size - 1},${size + 1} l${-size - 1},${-size - 1} Z`, "solid")], labels: (at) => above(at).reverse() },
+  evidence: { draw: ({ x, y, size }) => [circle(x, y, size + 7, "")], labels: beside },
+  finding: { draw: ({ x, y, size }) => [circle(x, y, size + 9, "")], labels: beside },
 };
+const arrows = ["void", "retracted", "message", "unordered", "flying", "anti", "straggler"];
 const layers = Object.keys(looks);
 
 /** Times beyond this are off every scale. */
@@ -145,7 +147,7 @@ class Typesetter {
  */
 function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
   const width = Math.max(480, canvas.clientWidth), n = Math.max(1, scene.lanes.length);
-  const pitch = Math.max(27, Math.min(110, 300 / n)), size = pitch < 45 ? 4.5 : 7, small = pitch < 45;
+  const pitch = Math.max(27, Math.min(110, (scene.graph ? 400 : 320) / n)), size = pitch < 45 ? 4.5 : 7, small = pitch < 45;
   const names = scene.lanes.map((name) => clipped(name, 12));
   const left = 24 + Math.max(1, ...names.map((name) => [...name].length)) * (small ? 7.5 : 10), right = width - 14;
   const top = 26, bottom = top + n * pitch + 12;
@@ -164,16 +166,16 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
   const drawn = marks
     .filter((m) => m.kind in looks)
     .sort((a, b) => layers.indexOf(a.kind) - layers.indexOf(b.kind))
-    .map((m) => ({ m, old: m.from < recent && m.lane !== m.toLane, at: { x: x(m.time), y: y(m.lane), x2: x(m.toTime), y2: y(m.toLane), top, bottom, size } }))
+    .map((m) => ({ m, old: m.from < recent && [...arrows, "undone"].includes(m.kind) && !(m.toLane === here.lane && m.toTime === here.time), at: { x: x(m.time), y: y(m.lane), x2: x(m.toTime), y2: y(m.toLane), top, bottom, size } }))
     .filter(({ m, at }) => Math.max(at.x, at.x2) >= left && (Math.min(at.x, at.x2) <= right || m.kind === "clock" || m.kind === "gvt"));
   for (const { m, at, old } of drawn) {
     shapes.append(svg("g", { class: m.kind + (old ? " old" : "") }, ...looks[m.kind].draw(at), ...(m.tip ? [svg("title", {}, m.tip)] : [])));
   }
   // Where the picture is crowded, only what the latest steps made has its label.
-  const crowded = drawn.length > 90;
+  const fresh = drawn.length > 50 ? scene.steps.indexOf(here) - 3 : 0;
   for (const { m, at, old } of drawn.reverse()) {
-    const wanted = !crowded || m.from >= recent + 0.8 * (scene.steps.indexOf(here) - recent) || m.lane < 0 || m.kind === "finding";
-    if (m.label && !old && wanted && at.x2 >= left && (at.x2 <= right || m.lane < 0)) {
+    const always = m.lane < 0 || m.kind === "request";
+    if (m.label && !old && (always || m.from >= fresh || m.kind === "galt") && at.x2 >= left && (always || at.x2 <= right)) {
       labels.append(...typesetter.set(clipped(m.label, 32), looks[m.kind].labels?.(at) ?? [], m.kind, small));
     }
   }
@@ -182,11 +184,11 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
   let [column, row] = [14, bottom + 50];
   for (const [kind, { legend: words, draw }] of Object.entries(looks).reverse()) {
     if (!words || !kinds.has(kind)) continue;
-    const long = ["void", "message", "unordered", "flying", "anti", "straggler", "request", "output", "window"].includes(kind) ? 30 : 0;
-    const need = long + 32 + words.length * 6;
+    const long = [...arrows, "request", "output", "window"].includes(kind) ? 30 : 0;
+    const need = Math.max(long, 10) + 24 + words.length * 6;
     if (column + need > width - 60) [column, row] = [14, row + 20];
     const offset = { undone: -11, output: -11, request: 6 }[kind] ?? 0, flat = long && kind !== "request" && kind !== "output" || kind === "gvt";
-    const at = { x: column + 6 - Math.min(long, 6), y: row + offset, x2: column + Math.max(long, 6), y2: row + offset, top: row + 7, bottom: row - 7, size: flat ? 0 : 5 };
+    const at = { x: column + 6 - Math.min(long, 6), y: row + offset, x2: column + Math.max(long - (kind === "request" ? 6 : 0), 6), y2: row + offset, top: row + 7, bottom: row - 7, size: flat ? 0 : 5 };
     legend.append(svg("g", { class: kind }, ...draw(at)), write(column + Math.max(long, 10) + 8, row + 4, words, "start"));
     column += need;
   }
@@ -207,19 +209,20 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
  * @param {Mark[]} marks
  */
 function drawGraph(canvas, scene, marks) {
-  const n = scene.lanes.length, width = 390, height = n <= 2 ? 100 : n <= 6 ? 220 : 320, r = n <= 6 ? 24 : 15;
+  const n = scene.lanes.length, width = 390, height = n <= 2 ? 90 : n <= 6 ? 240 : 300, r = n <= 6 ? 24 : 15;
   /** @type {(lane: number) => {x: number, y: number}} */
   const place = (lane) => {
     const angle = n <= 2 ? Math.PI * (1 - lane) : 2 * Math.PI * (lane / n - 0.25);
-    return { x: width / 2 + (n <= 2 ? 90 : 145) * Math.cos(angle), y: height / 2 - 8 + (height / 2 - r - 14) * Math.sin(angle) };
+    return { x: width / 2 + (n <= 2 ? 90 : n <= 6 ? 125 : 165) * Math.cos(angle), y: height / 2 + (n <= 2 ? -10 : (height / 2 - r - (n <= 6 ? 22 : 4)) * Math.sin(angle)) };
   };
   const edges = marks.filter((m) => m.kind === "waits").map((m) => {
     const from = place(m.lane), to = place(m.toLane);
     return svg("g", { class: "waits" }, ...arrow({ ...from, x2: to.x, y2: to.y }, 22, r + 3), svg("title", {}, `${scene.lanes[m.lane]} waits for ${scene.lanes[m.toLane]}`));
   });
   const nodes = marks.filter((m) => ["running", "blocked", "grantable"].includes(m.kind)).map((m) => {
-    const { x, y } = place(m.lane), name = scene.lanes[m.lane], state = (m.label ?? "") + (m.kind === "grantable" ? ", may be granted" : "");
-    const words = n <= 6 ? [write(x, y + r + 16, state, "small halo"), write(x, y + r + 16, state, "small")] : [];
+    const { x, y } = place(m.lane), name = scene.lanes[m.lane], state = (m.label ?? "") + (m.kind === "grantable" ? ", grantable" : "");
+    const outside = n > 2 && y < height / 2 ? y - r - 7 : y + r + 16;
+    const words = n <= 6 ? ["small halo", "small"].map((style) => write(x, outside, state, style)) : [];
     const style = [...name].length <= 3 && n <= 6 ? "name" : "small";
     return svg("g", { class: m.kind }, circle(x, y, r, "hollow"), write(x, y + 5, clipped(name, n <= 6 ? 8 : 4), style), ...words, svg("title", {}, `${name}: ${state}`));
   });

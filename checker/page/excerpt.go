@@ -25,8 +25,8 @@ type run struct {
 	parties func(i int, list []int) []int
 	// reaches reports whether a record takes a process to t or beyond.
 	reaches func(i int, t spec.Time) bool
-	// hung says that the end is the place to look, failing a finding.
-	hung bool
+	// stuck names those that wait at the end, or are waited for, the most telling first.
+	stuck []string
 }
 
 // An excerpt is the part of a run that a page shows: the records from one
@@ -45,7 +45,7 @@ type excerpt struct {
 }
 
 func (r *reading) excerpt(whole run) (*excerpt, error) {
-	x := &excerpt{reading: r, run: whole, scene: &scene{Marks: []*mark{}, Ending: []text{}, stepAt: map[spec.Place]int{}}}
+	x := &excerpt{reading: r, run: whole, scene: &scene{Marks: []*mark{}, Caveats: []text{}, Ending: []text{}, stepAt: map[spec.Place]int{}}}
 	at, err := r.wanted()
 	if err != nil {
 		return nil, err
@@ -60,8 +60,9 @@ func (r *reading) excerpt(whole run) (*excerpt, error) {
 			x.anchor++
 		}
 		centre = x.anchor
-	case x.anchor < 0 && x.hung:
+	case x.anchor < 0 && len(x.stuck) > 0:
 		centre = x.size - 1
+		x.anchor = centre
 	}
 	if err := x.chooseLanes(centre); err != nil {
 		return nil, err
@@ -71,7 +72,7 @@ func (r *reading) excerpt(whole run) (*excerpt, error) {
 	x.to = x.reach(x.from, +1, r.Lines)
 	x.from = x.reach(x.to, -1, r.Lines)
 	if x.from > 0 || x.to < x.size {
-		x.remark("This page holds records %d to %d of %d. --at, --time and --lines choose another part.", x.from+1, x.to, x.size)
+		x.caveat("This page holds records %d to %d of %d. Choose others with --at, --time or --lines.", x.from+1, x.to, x.size)
 	}
 	x.notes = make([][]logs.Note, len(r.log.Files))
 	for _, n := range r.log.Notes {
@@ -169,6 +170,11 @@ func (x *excerpt) chooseLanes(centre int) error {
 				}
 			}
 		}
+		if centre == x.size-1 {
+			for _, name := range x.stuck[:min(len(x.stuck), maxLanes/2)] {
+				choose([]int{slices.Index(x.names, name)})
+			}
+		}
 		for d := 1; d < 2*x.size && len(chosen) < min(maxLanes, len(x.names)); d++ {
 			if i := centre + d/2*(1-d%2*2); 0 <= i && i < x.size {
 				x.scratch = x.parties(i, x.scratch[:0])
@@ -188,7 +194,7 @@ func (x *excerpt) chooseLanes(centre int) error {
 	}
 	if rest := len(x.names) - len(chosen); rest > 0 {
 		x.others, x.Lanes = len(chosen), append(x.Lanes, text(fmt.Sprintf("%d more", rest)))
-		x.remark("Of %d %s, %d have a lane of their own. --only chooses which.", len(x.names), x.noun, len(chosen))
+		x.caveat("Of %d %s, %d have a lane of their own. Choose which with --only.", len(x.names), x.noun, len(chosen))
 	}
 	return nil
 }
@@ -197,94 +203,4 @@ func (x *excerpt) chooseLanes(centre int) error {
 func naturally(a, b string) int {
 	const digits = "0123456789"
 	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), len(a)-len(b), cmp.Compare(a, b))
-}
-
-// A player follows the records of one kind of log, and draws those of the excerpt.
-type player interface {
-	// follow takes in a record without drawing it.
-	follow(i int)
-	// open draws the state that has been reached.
-	open()
-	// joins reports whether a record belongs to the same step as the one before it.
-	joins(i int) bool
-	// play takes in a record and draws it.
-	play(i int)
-}
-
-// perform plays the excerpt, with its notes as steps of their own.
-func (x *excerpt) perform(p player) *scene {
-	for i := range x.from {
-		p.follow(i)
-		x.notesBefore(x.at(i))
-	}
-	x.Steps = []*step{{Text: "Nothing has happened yet. Press Start.", Lane: noLane}}
-	if x.from > 0 {
-		x.Steps[0].Text = text(fmt.Sprintf("The state after %d earlier records. Press Start.", x.from))
-	}
-	p.open()
-	apart := true
-	for i := x.from; i < x.to; i++ {
-		at := x.at(i)
-		if notes := x.notesBefore(at); i != x.anchor && !x.concerns(i) {
-			p.follow(i)
-			continue
-		} else if x.tell(notes) || apart || !p.joins(i) || x.pointedAt(at) {
-			x.begin(at)
-		}
-		p.play(i)
-		if apart, x.stepAt[at] = x.pointedAt(at), len(x.Steps)-1; i == x.anchor {
-			x.Open = len(x.Steps) - 1
-		}
-	}
-	if x.to == x.size {
-		x.tell(slices.Concat(x.notes...))
-	}
-	x.Marks = slices.DeleteFunc(x.Marks, func(m *mark) bool { return m.Kind == "" })
-	return x.scene
-}
-
-// pointedAt reports whether a finding is at this line, which then is a step by itself.
-func (x *excerpt) pointedAt(at spec.Place) bool {
-	for _, f := range x.report.Findings {
-		if f.Line.Line == at.Line() && x.place(f.Line) == at {
-			return true
-		}
-	}
-	return false
-}
-
-func (x *excerpt) begin(at spec.Place) {
-	x.Steps = append(x.Steps, &step{Place: x.cite(at), Lane: noLane, Time: x.now().Time})
-}
-
-func (x *excerpt) notesBefore(at spec.Place) []logs.Note {
-	notes, n := x.notes[at.File()], 0
-	for n < len(notes) && notes[n].At < at {
-		n++
-	}
-	x.notes[at.File()] = notes[n:]
-	return notes[:n]
-}
-
-// dropNotesOutside forgets the notes that lie before a file's first record or after its last.
-func (x *excerpt) dropNotesOutside() {
-	first, last := make([]spec.Place, len(x.notes)), make([]spec.Place, len(x.notes))
-	for i := range x.size {
-		at := x.at(i)
-		first[at.File()], last[at.File()] = min(cmp.Or(first[at.File()], at), at), max(last[at.File()], at)
-	}
-	for file := range x.notes {
-		x.notes[file] = slices.DeleteFunc(x.notes[file], func(n logs.Note) bool { return n.At < first[file] || n.At > last[file] })
-	}
-}
-
-// tell makes notes into steps, and reports whether there were any.
-func (x *excerpt) tell(notes []logs.Note) bool {
-	for _, n := range notes {
-		if len(x.Steps) < 2*x.Lines {
-			x.begin(n.At)
-			x.say("Note: %s", n.Text)
-		}
-	}
-	return len(notes) > 0
 }

@@ -55,21 +55,21 @@ func (r *reading) federation() (*scene, error) {
 	}
 	f := &federation{Names: names, records: h.Records, sends: map[hla.ID]*sending{}, asked: make([]spec.Time, len(names.Feds))}
 	f.manager = galt.New(cmp.Or[galt.Algorithm](r.Algorithm, galt.SlidingWindow{}))
-	if f.excerpt, err = r.excerpt(f.outline(ending.Case != explain.None)); err != nil {
+	if f.excerpt, err = r.excerpt(f.outline(ending)); err != nil {
 		return nil, err
 	}
 	if len(histories) > 1 {
-		f.remark("The log holds %d federations, and this is number %d. --at chooses another.", len(histories), part+1)
+		f.caveat("The log holds %d federations, and this is number %d. --at chooses another.", len(histories), part+1)
 		f.dropNotesOutside()
 	}
 	if h.Order == hla.PerFederate {
-		f.remark("The log has no global order, so the steps are in one order that respects causes. The run may have taken another, with other GALTs on the way.")
+		f.caveat("The log has no global order, so the steps are in one order that respects causes. The run may have taken another.")
 	}
 	algorithm := "window"
 	if ending.Algorithm != nil {
 		algorithm = ending.Algorithm.Name
 	}
-	f.remark("Output times, GALT, the window and the wait-for graph are what the reference works out from these records, by the %s algorithm. The RTI may have known less.", algorithm)
+	f.caveat("Output times, GALT, the window and the wait-for graph are the reference's, by the %s algorithm. The RTI may have known less.", algorithm)
 	for line := range strings.Lines(ending.String()) {
 		f.Ending = append(f.Ending, text(strings.TrimSuffix(line, "\n")))
 	}
@@ -96,9 +96,19 @@ func joinFirst(records []hla.Record) {
 	copy(records, slices.Concat(openings, rest))
 }
 
-func (f *federation) outline(hung bool) run {
+func (f *federation) outline(ending *explain.Explanation) run {
+	var stuck []string
+	for _, root := range ending.Roots[:min(len(ending.Roots), maxLanes/4)] {
+		stuck = append(stuck, root.Fed)
+	}
+	for _, grant := range ending.Owed {
+		stuck = append(stuck, grant.Fed)
+	}
+	for _, request := range slices.Concat(ending.Blocked, ending.Unsure) {
+		stuck = append(stuck, request.Fed)
+	}
 	return run{
-		size: len(f.records), names: f.Feds, noun: "federates", hung: hung,
+		size: len(f.records), names: f.Feds, noun: "federates", stuck: stuck,
 		at:      func(i int) spec.Place { return f.records[i].At },
 		reaches: func(i int, t spec.Time) bool { return f.records[i].Op == hla.Grant && f.records[i].Time >= t },
 		parties: func(i int, list []int) []int {
@@ -121,7 +131,9 @@ func (f *federation) follow(i int) {
 		f.asked[r.Fed] = r.Time
 	}
 	r.Unaddressed = false // its To has those that received it
-	f.manager.Follow(&r)
+	if f.manager.Follow(&r); f.opened && r.Error == "" {
+		f.mark(&r)
+	}
 }
 
 func (f *federation) state(i hla.Fed) *galt.Federate {
@@ -147,8 +159,8 @@ func (f *federation) play(i int) {
 	kind, words := f.describe(r)
 	if r.Error != "" {
 		kind, words = "undo", fmt.Sprintf("is refused %s: %s", f.Call(r), r.Error)
-	} else {
-		f.mark(r)
+	} else if r.Op == hla.Receive {
+		f.now().Time = instant(f.stamp(r))
 	}
 	if f.shown(int(r.Fed)) {
 		f.enter(f.lanes[r.Fed], kind, "%s", words)

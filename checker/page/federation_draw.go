@@ -1,7 +1,9 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/ref/galt"
@@ -11,6 +13,7 @@ import (
 
 // A sheet holds the marks that show the manager's state.
 type sheet struct {
+	opened bool
 	panel  panel
 	window slot
 	marks  []laneMarks
@@ -22,8 +25,11 @@ type laneMarks struct {
 }
 
 func (f *federation) open() {
-	f.Axis, f.Graph, f.panel = "logical time", true, panel{}
+	f.opened, f.Axis, f.Graph, f.panel = true, "logical time", true, panel{}
 	f.Headings = []text{"federate", "time", "waits in", "lookahead", "output", "GALT"}
+	if len(f.Lanes) > tangle {
+		f.caveat("The graph has only each federate's tightest edge.")
+	}
 	f.marks = make([]laneMarks, len(f.Lanes))
 	for lane := range f.marks {
 		f.marks[lane].edges = make([]slot, len(f.Lanes))
@@ -48,7 +54,6 @@ func (f *federation) mark(r *hla.Record) {
 			f.arrow(s, to, "flying", f.stamp(r))
 		}
 	case r.Op == hla.Receive:
-		f.now().Time = instant(f.stamp(r))
 		if r.ReceiveOrder {
 			f.arrow(s, r.Fed, "unordered", f.stamp(r))
 		} else {
@@ -56,7 +61,7 @@ func (f *federation) mark(r *hla.Record) {
 		}
 	case r.Op == hla.Retract && s != nil:
 		for _, to := range s.To {
-			f.arrow(s, to, "void", s.Time)
+			f.arrow(s, to, "retracted", s.Time)
 		}
 	}
 }
@@ -97,7 +102,7 @@ func (f *federation) refresh() {
 		f.now().Status = text(fmt.Sprintf("window from %s to %s, held by %s", short(from), bound(w.Edge), f.Fed(w.Holder)))
 		if w.Edge.Time < w.From { // only a stored GALT lags so
 			window.Kind, window.Label = "edge", "window shut"
-			f.now().Status = text(fmt.Sprintf("window shut: its edge is %s, and the least want %s", bound(w.Edge), short(w.From)))
+			f.now().Status = text(fmt.Sprintf("window shut: its edge, %s, is short of %s", bound(w.Edge), short(w.From)))
 		}
 	}
 	f.show(&f.window, window)
@@ -107,6 +112,17 @@ func (f *federation) refresh() {
 	if f.others != noLane {
 		f.show(&f.marks[f.others].node, shape{Kind: "running", Lane: f.others})
 	}
+}
+
+// tangle is the most lanes between which every edge can be followed.
+const tangle = 8
+
+func (f *federation) blockers(g deadlock.Graph, i hla.Fed) []hla.Fed {
+	all := g.Blockers(i)
+	if len(f.Lanes) <= tangle || len(all) == 0 {
+		return all
+	}
+	return []hla.Fed{slices.MinFunc(all, func(j, k hla.Fed) int { return cmp.Compare(g.Edge(i, j).Output.Least(), g.Edge(i, k).Output.Least()) })}
 }
 
 func (f *federation) refreshLane(i hla.Fed, w galt.Window, g deadlock.Graph) {
@@ -125,7 +141,7 @@ func (f *federation) refreshLane(i hla.Fed, w galt.Window, g deadlock.Graph) {
 			request = shape{Kind: "request", Lane: lane, ToLane: lane, Time: instant(state.Time), ToTime: instant(f.asked[i]), Label: row[1]}
 		}
 		node.Kind, node.Label = "grantable", row[1]
-		for _, j := range g.Blockers(i) {
+		for _, j := range f.blockers(g, i) {
 			node.Kind = "blocked"
 			waitsFor[f.lanes[j]] = shape{Kind: "waits", Lane: lane, ToLane: f.lanes[j]}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/spec"
@@ -35,13 +36,29 @@ func (r *reading) place(l report.Line) spec.Place {
 	return 0
 }
 
-func (r *reading) cite(at spec.Place) text { return cite(r.log.Files[at.File()], at.Line()) }
+func (r *reading) cite(at spec.Place) text {
+	return r.citeLine(r.log.Files[at.File()], at.Line())
+}
 
-func cite(file string, line int) text {
-	if line == 0 {
+func (r *reading) citeLine(file string, line int) text {
+	switch {
+	case line == 0:
 		return ""
+	case len(r.log.Files) == 1 && file == r.log.Files[0]:
+		return text(fmt.Sprint("line ", line))
 	}
 	return text(fmt.Sprintf("%s:%d", filepath.Base(file), line))
+}
+
+// pointedAt gives the lines that findings name. Each begins a step, so that it can be pointed at.
+func (r *reading) pointedAt() map[spec.Place]bool {
+	places := map[spec.Place]bool{}
+	for _, f := range r.report.Findings {
+		for _, l := range slices.Concat(f.Evidence, f.Repeats, []report.Line{f.Line}) {
+			places[r.place(l)] = true
+		}
+	}
+	return places
 }
 
 // annotate puts the report on the page.
@@ -49,7 +66,7 @@ func (r *reading) annotate(s *scene) {
 	links := func(lines ...report.Line) []link {
 		list := []link{}
 		for _, l := range lines {
-			list = append(list, link{text(l.Message), cite(l.File, l.Line), s.stepAt[r.place(l)]})
+			list = append(list, link{text(l.Message), r.citeLine(l.File, l.Line), s.stepAt[r.place(l)]})
 		}
 		return list
 	}
@@ -61,10 +78,15 @@ func (r *reading) annotate(s *scene) {
 		})
 	}
 	for _, doubt := range r.report.Doubts {
-		s.remark("Incomplete: %s.", doubt)
+		s.Remarks = append(s.Remarks, text("Incomplete: "+doubt+"."))
 	}
+	var unchecked []string
 	for _, u := range r.report.Unchecked {
-		s.remark("Unchecked: %v (%s).", u.Law, u.Why)
+		unchecked = append(unchecked, u.Law.String())
 	}
-	s.remark("Judged by version %s of the laws.", r.report.Spec)
+	verdict := "Judged by version " + r.report.Spec + " of the laws."
+	if len(unchecked) > 0 {
+		verdict += " Unchecked: " + strings.Join(unchecked, ", ") + "; warpcheck check says why."
+	}
+	s.Remarks = append(s.Remarks, text(verdict))
 }

@@ -35,25 +35,32 @@ let timer = 0;
 /** How many steps the time axis is fitted to. */
 let span = last <= 150 ? Math.max(last, 8) : 60;
 
-/** The stretch of time in which the steps around this one happen. It moves in jumps, so that the eye can follow. */
-function range() {
+/**
+ * The stretch of time in which the steps around this one happen. It moves in jumps, so that the eye can follow.
+ * @param {number[]} musts Times that it has to hold.
+ */
+function range(musts) {
   const jump = Math.ceil(span / 3), to = span >= last ? last : (Math.floor(now / jump) + 1) * jump, from = Math.max(0, to - span);
   const times = scene.marks.filter((m) => from <= m.from && m.from <= to && m.kind in looks).flatMap((m) => (span >= last ? [m.time, m.toTime] : [m.toTime]));
-  const near = times.filter((t) => Math.abs(t) < far).sort((a, b) => a - b), here = Math.abs(scene.steps[now].time) < far ? [scene.steps[now].time] : [];
+  const near = times.filter((t) => Math.abs(t) < far).sort((a, b) => a - b), here = musts.filter((t) => now > 0 && Math.abs(t) < far);
   // A few times far ahead, such as a request for the end of the run, must not squeeze the rest.
   const most = near[Math.floor(near.length * 0.9)] ?? 0, first = near[0] ?? 0;
   const end = near.findLast((t) => span >= last && near.length < 60 || t <= most + 2 * (most - first)) ?? 0;
-  const low = Math.min(first, ...(now > 0 ? here : [])), high = Math.max(end, ...here), margin = (high - low || Math.abs(high) / 4 || 1) * 0.04;
+  const low = Math.min(first, ...here), high = Math.max(end, ...here), margin = (high - low || Math.abs(high) / 4 || 1) * 0.04;
   return { low: low - margin, high: high + (high > low ? 1.5 : 25) * margin };
+}
+
+/** A ring round the place of a step that has been reached. @type {(kind: string, step: number, label: string) => Mark[]} */
+function ring(kind, step, label) {
+  const { lane, time } = scene.steps[step];
+  return step <= now && lane >= 0 ? [{ kind, lane, time, toLane: lane, toTime: time, from: now, label }] : [];
 }
 
 function drawPictures() {
   const marks = scene.marks.filter((m) => m.from <= now && now < (m.until ?? Infinity));
-  const flags = breaches.filter(({ step }) => step <= now && scene.steps[step].lane >= 0).map(({ step, law }) => {
-    const { lane, time } = scene.steps[step];
-    return { kind: "finding", lane, time, toLane: lane, toTime: time, from: step, label: step === now ? law : "" };
-  });
-  drawDiagram(canvas, scene, { marks: [...marks, ...flags], ...range(), recent: span >= last ? 0 : now - span / 3, here: scene.steps[now], kinds });
+  const flags = breaches.flatMap(({ step, law }) => ring("finding", step, step === now ? law : ""));
+  const evidence = scene.findings.flatMap((f) => (f.step === now ? f.evidence : [])).flatMap((e) => ring("evidence", e.step, e.place));
+  drawDiagram(canvas, scene, { marks: [...marks, ...flags, ...evidence], ...range([...evidence.map((m) => m.time), scene.steps[now].time]), recent: span >= last ? 0 : now - span / 3, here: scene.steps[now], kinds });
   if (scene.graph) drawGraph(typed("graph", SVGSVGElement), scene, marks);
 }
 
@@ -91,7 +98,7 @@ function drawColumns() {
 /** A button that leads to a line, or plain words if the line is not on this page. @type {(l: Link, words: string, style?: string) => HTMLElement} */
 function lead(l, words, style = "") {
   const element = html(l.step > 0 ? "button" : "span", style, words);
-  element.title = l.step > 0 ? l.text : `Not on this page: view it with --at ${l.place}`;
+  element.title = l.step > 0 ? l.text : `Not on this page: view it with --at ${l.place.replace("line ", "")}`;
   if (l.step > 0) element.onclick = () => jump(l.step);
   return element;
 }
@@ -112,6 +119,8 @@ function go(step) {
   part("sentence").textContent = scene.steps[now].text;
   part("place").textContent = scene.steps[now].place;
   scene.findings.forEach((f, i) => cards[i].classList.toggle("now", [f, ...f.repeats].some((l) => l.step > 0 && l.step === now)));
+  const card = cards.find((c) => c.classList.contains("now"));
+  if (card) part("findings").scrollTop = card === cards[0] ? 0 : card.offsetTop - 8;
   drawPictures();
   drawPanel();
   drawColumns();
@@ -190,13 +199,14 @@ addEventListener("resize", drawPictures);
 document.title = part("title").textContent = scene.title;
 part("verdict").className = scene.verdict;
 part("verdict").textContent = { holds: "✓ the laws hold", violated: "✗ a law is broken", inconclusive: "? inconclusive" }[scene.verdict];
-part("panel").className = scene.lanes.length > 8 ? "many" : scene.graph ? "" : "few";
+document.body.className = scene.lanes.length > 8 ? "many" : scene.graph ? "wordy" : "few";
 part("columns").append(...columns.map(({ box }) => box));
 part("findings").append(...cards);
 part("findings").hidden = cards.length === 0;
 part("waits").hidden = part("end").hidden = !scene.graph;
 part("summary").textContent = "At the end of the log: " + scene.ending[0];
 part("ending").textContent = scene.ending.slice(1).join("\n").trim();
+part("caveats").textContent = scene.caveats.join(" ");
 part("remarks").append(...scene.remarks.map((remark) => html("li", "", remark)));
 for (const { step, law } of breaches) {
   const flag = lead({ step, text: law, place: "" }, "▼");

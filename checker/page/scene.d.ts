@@ -11,6 +11,7 @@ interface Scene {
   marks: Mark[];
   verdict: "holds" | "violated" | "inconclusive";
   findings: Finding[];
+  caveats: string[];
   remarks: string[];
   ending: string[];
 }

@@ -25,8 +25,10 @@ type scene struct {
 	Marks    []*mark        `json:"marks"`
 	Verdict  report.Verdict `json:"verdict"`
 	Findings []finding      `json:"findings"`
-	Remarks  []text         `json:"remarks"`
-	Ending   []text         `json:"ending"` // what explain says
+	// Caveats say what the picture is and is not, and Remarks what the verdict leaves open.
+	Caveats []text `json:"caveats"`
+	Remarks []text `json:"remarks"`
+	Ending  []text `json:"ending"` // what explain says
 
 	stepAt map[spec.Place]int
 }
@@ -110,8 +112,8 @@ func (s *scene) enter(lane int, kind, format string, args ...any) {
 // say adds to the latest step's sentence.
 func (s *scene) say(format string, args ...any) { s.now().Text += text(fmt.Sprintf(format, args...)) }
 
-func (s *scene) remark(format string, args ...any) {
-	s.Remarks = append(s.Remarks, text(fmt.Sprintf(format, args...)))
+func (s *scene) caveat(format string, args ...any) {
+	s.Caveats = append(s.Caveats, text(fmt.Sprintf(format, args...)))
 }
 
 // A panel remembers the rows, so that a step carries only those that change.

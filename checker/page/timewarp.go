@@ -92,10 +92,10 @@ func (r *reading) timeWarp() (*scene, error) {
 		return nil, err
 	}
 	if len(r.log.Files) > 1 {
-		w.remark("Ranks share no clock, so the steps are in one order that respects causes. The run may have taken another.")
+		w.caveat("Ranks share no clock, so the steps are in one order that respects causes. The run may have taken another.")
 	}
 	if !w.logged[tw.Cancel] && w.logged[tw.Undo] {
-		w.remark("The log has no cancel lines, so no anti-message is drawn. What an undone event sent is drawn as void.")
+		w.caveat("The log has no cancel lines, so no anti-message is drawn.")
 	}
 	return w.perform(w), nil
 }

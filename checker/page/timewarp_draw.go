@@ -196,7 +196,7 @@ func (w *warp) redraw(m *message) {
 	anti, dot := shape{}, point("", w.lanes[m.to], m.stamp, tip)
 	switch {
 	case !m.sent, m.from == m.to && m.sentAt == 0: // a first message has no event to come from
-	case m.cancelled || w.void(m):
+	case m.cancelled || m.orphan:
 		arrow.Kind = "void"
 	case m.straggler:
 		arrow.Kind = "straggler"
@@ -242,7 +242,7 @@ func (w *warp) count(m *message) {
 func (w *warp) refresh() {
 	for _, lp := range w.chosen {
 		p, lane := &w.processes[lp], w.lanes[lp]
-		coming := strings.TrimSpace(stamps("", p.pending[onItsWay]) + " " + stamps("−", p.pending[antiOnItsWay]))
+		coming := strings.Trim(stamps("", p.pending[onItsWay])+", "+stamps("−", p.pending[antiOnItsWay]), ", ")
 		row := []text{text(short(p.clock)), text(stamps("", p.pending[inQueue])), text(coming)}
 		w.panel.set(w.scene, lane, row[:len(w.Headings)-1]...)
 		w.show(&p.hand, point("clock", lane, p.clock, ""))
@@ -259,12 +259,12 @@ func (w *warp) refresh() {
 func stamps(sign string, list []spec.Time) string {
 	var words []string
 	for k, width := 0, 0; k < len(list); k++ {
-		if width >= 12 {
-			words = append(words, fmt.Sprintf("(+%d)", len(list)-k))
+		if k >= 2 && width >= 9 {
+			words = append(words, fmt.Sprintf("%d more", len(list)-k))
 			break
 		}
 		words = append(words, sign+short(list[k]))
 		width += len(words[k]) + 1
 	}
-	return strings.Join(words, " ")
+	return strings.Join(words, ", ")
 }
