@@ -170,6 +170,9 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 		if e.Ragged && e.Sure.Federates[i].Constraint != hla.Off {
 			cure("to be sure, give every regulating federate's log: one that is left out could hold %s back unseen", name)
 		}
+		if f := &e.Sure.Federates[i]; e.Ragged && !e.Timed && f.Request.IsNext() && f.Want() < f.Requested {
+			cure("to be sure, check that %s had joined when %s was sent to it, which these logs do not show", name, e.names.ID(f.Queue[0].ID))
+		}
 	}
 	for _, j := range idle[:min(len(idle), few)] {
 		f, first, last := e.Sure.Federates[j].Federate, held[j][0], held[j][len(held[j])-1]

@@ -33,6 +33,7 @@ type member struct {
 	enables [2]*hla.Record // of regulation and of constraint
 	moved   *hla.Record    // the callback that gave it its time
 	maybe   *hla.Record    // a send that ends its NMR or NMRA sooner, if it subscribes
+	joined  int64          // when it began to, in a timed log
 	served  bool           // it has received in timestamp order since its request, so nothing earlier can come
 	cut     bool           // its file breaks off in mid-line
 }
@@ -88,6 +89,8 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 
 func (m *member) note(r *hla.Record) {
 	switch m.last = r; {
+	case r.Op == hla.Join:
+		m.joined = r.Began
 	case r.Op.IsAdvance():
 		m.request, m.served = r, false
 	case r.Op == hla.Receive && !r.ReceiveOrder:
@@ -151,7 +154,7 @@ func (e *ending) queueUndelivered() {
 	}
 	for _, r := range sends {
 		for _, i := range r.To {
-			if undelivered(r, i) {
+			if undelivered(r, i) && r.Ended >= e.members[i].joined {
 				for _, m := range []*galt.Manager{e.Sure, e.Possible, e.tried} {
 					m.Federates[i].Queue.Push(galt.Message{Time: r.Time, ID: r.ID})
 				}

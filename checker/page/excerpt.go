@@ -45,7 +45,7 @@ type excerpt struct {
 }
 
 func (r *reading) excerpt(whole run) (*excerpt, error) {
-	x := &excerpt{reading: r, run: whole, scene: &scene{Marks: []*mark{}, Caveats: []text{}, Ending: []text{}, stepAt: map[spec.Place]int{}}}
+	x := &excerpt{reading: r, run: whole, scene: &scene{Lanes: []text{}, Marks: []*mark{}, Caveats: []text{}, Ending: []text{}, stepAt: map[spec.Place]int{}}}
 	at, err := r.wanted()
 	if err != nil {
 		return nil, err
