@@ -105,6 +105,9 @@ func (t *table) split(from, to int) {
 			count += one(p != 0)
 		}
 		clear(t.hashes[i][:])
+		// The twin is zero already, but writing it in order brings it into the
+		// cache, and costs one page fault where reading it first would cost two.
+		clear(unsafe.Slice((*uint64)(unsafe.Pointer(t.hashes[i+len(t.hashes)/2])), segmentSize))
 		var filled [2][segmentSize / bucketSize]uint8
 		for j, p := range hashes[:count] {
 			segment, slot := t.hashes.home(p)

@@ -80,6 +80,7 @@ type Codec[T any] struct {
 	v, initial *T
 	loaded     []uint64
 	snapshot   []byte
+	plain      T // the snapshot, if T is all numbers
 }
 
 // NewCodec takes over the variable v, whose present value is the initial state.
@@ -121,6 +122,7 @@ func (c *Codec[T]) reload() {
 	words := c.loaded
 	if c.root.dense {
 		readBytes(words, unsafe.Pointer(c.v), c.root.size)
+		c.plain = *c.v
 		return
 	}
 	for c.grew = true; c.grew; {
@@ -140,7 +142,15 @@ func (c *Codec[T]) reload() {
 // them points to what the codec keeps alive anyway: a pool, an interned string
 // or a field of the initial state.
 func (c *Codec[T]) Undo() {
-	if c.opaque || c.root.dense {
+	if c.root.dense {
+		*c.v = c.plain
+		return
+	}
+	c.undo()
+}
+
+func (c *Codec[T]) undo() {
+	if c.opaque {
 		c.reload()
 		return
 	}
