@@ -16,6 +16,8 @@ func (t Time) String() string {
 	switch size := math.Abs(float64(t)); {
 	case t == Inf:
 		return "inf"
+	case t == -Inf:
+		return "-inf"
 	case size != 0 && (size < 1e-6 || size >= 1e15):
 		return strconv.FormatFloat(float64(t), 'g', -1, 64)
 	}

@@ -67,8 +67,7 @@ func (j *federationJudge) judge(h *history.History, last bool) error {
 	for i := range h.Records {
 		r := &h.Records[i]
 		for _, f := range m.Observe(r) {
-			// The other half of the story is in a file that is missing or cut off.
-			if h.Order != hla.PerFederate || !h.Strangers[r.ID] || f.Kind != hla.Unsent && f.Kind != hla.StrayRecall {
+			if !j.unknown(h, r, f) {
 				found = append(found, f)
 			}
 		}
@@ -93,6 +92,18 @@ func (j *federationJudge) judge(h *history.History, last bool) error {
 		return j.linearize(h, found)
 	}
 	return nil
+}
+
+// unknown reports whether a finding about a record rests on what the log lacks.
+func (j *federationJudge) unknown(h *history.History, r *hla.Record, f spec.Finding) bool {
+	switch {
+	case r.Op.IsCall() && r.Ended >= history.NeverEnded:
+		return true // the call might yet have been refused, and a query has no answer
+	case h.Order != hla.PerFederate:
+		return false
+	}
+	// The send or the retract may be in a file that is missing or cut off.
+	return f.Kind == hla.Unsent && h.Strangers[r.ID] || f.Kind == hla.StrayRecall && (h.Strangers[r.ID] || j.cut)
 }
 
 // limits notes what a record keeps from being checked.

@@ -38,7 +38,7 @@ func (j *federationJudge) linearize(h *history.History, known []spec.Finding) er
 	}
 	timeout := cmp.Or(j.options.Timeout, DefaultTimeout)
 	result := linear.Check(records, j.names, timeout, func(r *hla.Record, f spec.Finding) bool {
-		return j.options.Policy.Ignores(f.Kind) || lines[r.At] || h.Strangers[r.ID]
+		return j.options.Policy.Ignores(f.Kind) || lines[r.At] || j.unknown(h, r, f)
 	})
 	j.exercised |= result.Exercised
 	switch {

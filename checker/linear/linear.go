@@ -22,12 +22,8 @@ type Result struct {
 	Exercised spec.LawSet
 }
 
-// stretch is about how many records porcupine is given at once. Its memory is
-// quadratic in that number.
-const stretch = 256
-
 // A prefix is an order of some records: how many of each federate's it has
-// taken, and the laws' state after them. Prefixes are never changed.
+// taken, and the laws' state after them.
 type prefix struct {
 	taken   []int32
 	monitor hla.Monitor
@@ -35,7 +31,7 @@ type prefix struct {
 }
 
 type search struct {
-	byFed    [][]*hla.Record
+	byFed    [][]turn
 	names    hla.Names
 	excused  func(*hla.Record, spec.Finding) bool
 	deadline time.Time
@@ -46,42 +42,67 @@ type search struct {
 // Check searches for an order in which the laws find nothing but what is
 // excused. Each federate's records must be in its own order.
 func Check(records []hla.Record, names hla.Names, timeout time.Duration, excused func(*hla.Record, spec.Finding) bool) Result {
-	s := &search{names: names, excused: excused, deadline: time.Now().Add(timeout)}
-	var ends []int64
-	for i := range records {
-		r := &records[i]
-		for int(r.Fed) >= len(s.byFed) {
-			s.byFed = append(s.byFed, nil)
-		}
-		s.byFed[r.Fed], ends = append(s.byFed[r.Fed], r), append(ends, r.Ended)
-	}
-	slices.Sort(ends)
-	var cuts []int64
-	for part := range slices.Chunk(ends, stretch) {
-		cuts = append(cuts, part[len(part)-1]+1)
-	}
+	s := &search{names: names, excused: excused, deadline: time.Now().Add(timeout), byFed: turns(records)}
+	cuts := cuts(s.byFed)
 	// One prefix a stretch nearly always leads to the end. Only trying them
 	// all can show that none does.
-	var result Result
-	for _, all := range []bool{false, true} {
-		start := &prefix{taken: make([]int32, len(s.byFed)), monitor: *hla.NewMonitor(hla.Delayed)}
-		start.monitor.Names = names
-		s.deepest = start
-		frontier := []*prefix{start}
-		for i := 0; i < len(cuts) && len(frontier) > 0 && !s.timedOut; i++ {
-			start, frontier = frontier[0], s.advance(frontier, cuts[i], all)
-			if all && len(frontier) == 0 && !s.timedOut {
-				result.Rejection = s.reject(start, cuts[i])
+	p := s.first(cuts)
+	frontier := []*prefix{p}
+	if p == nil {
+		frontier[0] = s.start()
+		for i := 0; i < len(cuts) && !s.timedOut; i++ {
+			from := frontier
+			if frontier = s.advance(from, cuts[i], true); len(frontier) == 0 && !s.timedOut {
+				return Result{Rejection: s.reject(from[0], cuts[i]), Exercised: s.deepest.monitor.Exercised}
 			}
 		}
-		if s.timedOut {
-			return Result{TimedOut: true}
-		}
-		if result.Exercised = s.deepest.monitor.Exercised; len(frontier) > 0 {
-			break
+	}
+	if s.timedOut {
+		return Result{TimedOut: true}
+	}
+	return Result{Exercised: frontier[0].monitor.Exercised}
+}
+
+func (s *search) start() *prefix {
+	s.deepest = &prefix{taken: make([]int32, len(s.byFed)), monitor: *hla.NewMonitor(hla.Delayed)}
+	s.deepest.monitor.Names = s.names
+	return s.deepest
+}
+
+func (s *search) late() bool {
+	s.timedOut = s.timedOut || !time.Now().Before(s.deadline)
+	return s.timedOut
+}
+
+// first follows one prefix to the end, or gives nil. While the likeliest order
+// works it takes ever more stretches at once, since each try copies the state.
+func (s *search) first(cuts []int64) *prefix {
+	const most = 256
+	p := s.start()
+	for span := 1; len(cuts) > 0 && !s.late(); {
+		span = min(span, len(cuts))
+		if next := s.guess(p, cuts[span-1]); next != nil {
+			p, cuts, span = next, cuts[span:], min(2*span, most)
+		} else if span > 1 {
+			span = 1
+		} else if reached := s.advance([]*prefix{p}, cuts[0], false); len(reached) > 0 {
+			p, cuts = reached[0], cuts[1:]
+		} else {
+			return nil
 		}
 	}
-	return result
+	return p
+}
+
+// guess extends a prefix up to cut in the likeliest order, or gives nil.
+func (s *search) guess(from *prefix, cut int64) *prefix {
+	likely := slices.DeleteFunc(s.open(from, cut), func(t turn) bool { return t.likely >= cut })
+	slices.SortFunc(likely, func(a, b turn) int { return cmp.Or(cmp.Compare(a.likely, b.likely), cmp.Compare(a.index, b.index)) })
+	p := state.Clone(from)
+	if slices.ContainsFunc(likely, func(t turn) bool { return s.take(p, t.Record) != nil }) {
+		return nil
+	}
+	return p
 }
 
 // advance extends prefixes over every record that ended before cut. It returns
@@ -100,8 +121,7 @@ func (s *search) advance(from []*prefix, cut int64, all bool) (reached []*prefix
 				// The marker at the cut: porcupine offers it once all that must precede it is in.
 				reached = append(reached, p)
 				return !all, (*prefix)(nil)
-			case s.timedOut || time.Now().After(s.deadline):
-				s.timedOut = true
+			case s.late():
 				return true, (*prefix)(nil)
 			}
 			ok, next := step(at, input, output)
@@ -118,20 +138,20 @@ func (s *search) advance(from []*prefix, cut int64, all bool) (reached []*prefix
 	return reached
 }
 
-// A turn is a federate's nth record.
-type turn struct {
-	*hla.Record
-	n int32
-}
-
-// operations lists the records that may follow a prefix before cut.
-func (s *search) operations(p *prefix, cut int64) (ops []porcupine.Operation) {
+// open lists the records that may follow a prefix before cut.
+func (s *search) open(p *prefix, cut int64) (open []turn) {
 	for fed, own := range s.byFed {
-		for n := p.taken[fed]; int(n) < len(own) && own[n].Began < cut; n++ {
-			ops = append(ops, porcupine.Operation{ClientId: fed, Input: turn{own[n], n}, Call: own[n].Began, Return: own[n].Ended})
+		for n := int(p.taken[fed]); n < len(own) && own[n].began < cut; n++ {
+			open = append(open, own[n])
 		}
 	}
-	slices.SortStableFunc(ops, func(a, b porcupine.Operation) int { return cmp.Compare(a.Call, b.Call) })
+	return open
+}
+
+func (s *search) operations(p *prefix, cut int64) (ops []porcupine.Operation) {
+	for _, t := range s.open(p, cut) {
+		ops = append(ops, porcupine.Operation{ClientId: int(t.Fed), Input: t, Call: t.began, Return: t.ended})
+	}
 	return ops
 }
 
@@ -144,7 +164,8 @@ func (s *search) model(start *prefix) porcupine.Model {
 			if p.taken[t.Fed] != t.n {
 				return false, p
 			}
-			next, objection := s.extend(p, t.Record)
+			next := state.Clone(p)
+			objection := s.take(next, t.Record)
 			if objection == nil && next.length > s.deepest.length {
 				s.deepest = next
 			}
@@ -157,14 +178,13 @@ func (s *search) model(start *prefix) porcupine.Model {
 	}
 }
 
-func (s *search) extend(p *prefix, r *hla.Record) (*prefix, *spec.Finding) {
-	next := state.Clone(p)
-	next.taken[r.Fed]++
-	next.length++
-	for _, f := range next.monitor.Observe(r) {
-		if !s.excused(r, f) {
-			return next, &f
-		}
+// take adds a record to a prefix that nobody else holds, and gives the laws' objection if they have one.
+func (s *search) take(p *prefix, r *hla.Record) *spec.Finding {
+	p.taken[r.Fed]++
+	p.length++
+	found := p.monitor.Observe(r)
+	if i := slices.IndexFunc(found, func(f spec.Finding) bool { return !s.excused(r, f) }); i >= 0 {
+		return &found[i]
 	}
-	return next, nil
+	return nil
 }

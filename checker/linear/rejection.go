@@ -10,6 +10,7 @@ import (
 
 	"github.com/anishathalye/porcupine"
 
+	"github.com/warpcheck/warpcheck/checker/explore/state"
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
@@ -27,27 +28,22 @@ type Rejection struct {
 // reject asks the laws again about each record that could follow the longest
 // prefix, since porcupine gives no reasons.
 func (s *search) reject(start *prefix, cut int64) *Rejection {
-	var heads []*hla.Record
+	var heads []turn
 	for fed, own := range s.byFed {
 		if n := int(s.deepest.taken[fed]); n < len(own) {
 			heads = append(heads, own[n])
 		}
 	}
-	slices.SortStableFunc(heads, func(a, b *hla.Record) int { return cmp.Compare(a.Ended, b.Ended) })
-	rejection := &Rejection{search: s, start: start, cut: cut}
-	for _, r := range heads {
-		_, objection := s.extend(s.deepest, r)
-		switch {
-		case objection == nil:
-		case rejection.Message == "":
-			rejection.Finding = *objection
-			rejection.Message = fmt.Sprintf("no order of the calls can include %s: %s", s.describe(r), objection.Message)
-		case r.Began <= heads[0].Ended:
-			rejection.cite(r, "%s overlaps it and cannot come first: %s", s.describe(r), objection.Message)
-			continue
-		}
-		if r != heads[0] && r.Began > heads[0].Ended && len(rejection.Evidence) < maxEvidence {
-			rejection.cite(r, "%s began only after it had ended", s.describe(r))
+	slices.SortStableFunc(heads, func(a, b turn) int { return cmp.Compare(a.ended, b.ended) })
+	// The record that ended first could come next, so the laws object to it.
+	first, objection := heads[0], s.take(state.Clone(s.deepest), heads[0].Record)
+	rejection := &Rejection{Finding: *objection, search: s, start: start, cut: cut}
+	rejection.Message = fmt.Sprintf("no order of the calls can include %s: %s", s.describe(first.Record), objection.Message)
+	for _, t := range heads[1:min(len(heads), maxEvidence)] {
+		if t.began > first.ended {
+			rejection.cite(t.Record, "%s began only after it had ended", s.describe(t.Record))
+		} else if objection := s.take(state.Clone(s.deepest), t.Record); objection != nil {
+			rejection.cite(t.Record, "%s overlaps it and cannot come first: %s", s.describe(t.Record), objection.Message)
 		}
 	}
 	return rejection

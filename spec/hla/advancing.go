@@ -15,9 +15,9 @@ func (m *Monitor) advancing(f *Member, r *Record) {
 	case f.receiving():
 	case !r.ReceiveOrder:
 		m.citeTime(m.breach(whileGranted, r.At, r.Fed, " received %s stamped %v while it was not advancing", m.Names.ID(r.ID), r.Time), r.Fed)
-	case !f.Asynchronous && (!f.lingers || m.order == LockStep):
+	case !f.Asynchronous && (!f.lateAsynchronous || m.order == LockStep):
 		m.citeTime(m.breach(notAsynchronously, r.At, r.Fed, " received %s while it was not advancing, without asynchronous delivery", m.Names.ID(r.ID)), r.Fed)
-		if f.lingers {
+		if f.lateAsynchronous {
 			m.suspend(1, 0)
 		}
 	}

@@ -12,25 +12,29 @@ func (m *Monitor) send(r *Record) {
 		m.member(to)
 	}
 	from := &m.Members[r.Fed]
-	x := message{stamp: -spec.Inf, id: r.ID, sent: r.At}
+	x := message{stamp: -spec.Inf, id: r.ID, sent: r.At, tick: m.trail.now()}
 	if !r.Untimed && from.Regulation != Off {
 		x.stamp, x.class = r.Time, either
 	}
 	if r.ID != 0 {
 		x.from = r.Fed
 		if x.class == either && from.Regulating() {
-			from.keep(r)
+			from.keep(r, x.tick)
 		}
 	}
-	m.trail.send(r)
-	for i, to := range r.To {
-		f, x := &m.Members[to], x
-		if i > 0 && to <= r.To[i-1] && slices.Contains(r.To[:i], to) {
+	m.trail.send(from, r, x.stamp)
+	subscribers := r.To
+	if !slices.IsSorted(subscribers) {
+		subscribers = slices.Sorted(slices.Values(subscribers))
+	}
+	for i, to := range subscribers {
+		if i > 0 && to == subscribers[i-1] {
 			continue
 		}
+		f, x := &m.Members[to], x
 		// An RTI does not hand a federate its own messages, but may be asked to.
 		x.optional = r.Unaddressed || to == r.Fed || !f.Joined || f.recent&joined != 0
-		if x.class == either && from.Regulating() && to != r.Fed && m.surelyConstrained(r.Fed, to) {
+		if x.class == either && from.Regulating() && to != r.Fed && m.surelyConstrained(f) {
 			x.class = ordered
 		}
 		if m.order != Serial {
@@ -41,22 +45,25 @@ func (m *Monitor) send(r *Record) {
 	}
 }
 
-// surelyConstrained reports whether to was constrained when from sent.
-func (m *Monitor) surelyConstrained(from, to Fed) bool {
-	f := &m.Members[to]
-	return f.Constrained() && f.recent&beganConstraint == 0 && (m.order != PerFederate || m.trail.heard(from, to))
+// surelyConstrained reports whether f was constrained when the present record took effect.
+func (m *Monitor) surelyConstrained(f *Member) bool {
+	return f.Constrained() && f.recent&beganConstraint == 0 && m.order != PerFederate
 }
 
 func (m *Monitor) receive(f *Member, r *Record) {
 	m.Exercised.Add(spec.HLADelivery)
-	x, expected := f.take(r)
-	if expected {
-		m.asSent(f, r, &x)
+	x, expected := m.take(f, r)
+	switch {
+	case !f.Joined:
+		m.breach(Unsent, r.At, r.Fed, " received %s, but is not a member of the federation", m.Names.ID(r.ID))
+		return
+	case expected:
+		m.asSent(r, &x)
 		m.hold(f, r, &x)
-	} else {
+	default:
 		m.unexpected(r)
 	}
-	m.trail.receive(r, m.order == PerFederate)
+	m.trail.close(r.ID, r.Fed, r.At)
 	m.advancing(f, r)
 	if r.ReceiveOrder {
 		return
@@ -65,9 +72,9 @@ func (m *Monitor) receive(f *Member, r *Record) {
 	case f.Constrained():
 		m.inOrder(f, r, x.sent)
 		m.withinReach(f, r)
-	case !f.lingers || m.order == LockStep:
-		m.breach(orderType, r.At, r.Fed, " received %s in timestamp order, but is not constrained", m.Names.ID(r.ID))
-		if f.lingers {
+	case !f.lateOrdered || m.order == LockStep:
+		cite(m.breach(orderType, r.At, r.Fed, " received %s in timestamp order, but is not constrained", m.Names.ID(r.ID)), x.sent, "%s is sent", m.Names.ID(r.ID))
+		if f.lateOrdered {
 			m.suspend(1, 0)
 		}
 	}
@@ -82,12 +89,12 @@ func (m *Monitor) receive(f *Member, r *Record) {
 }
 
 // asSent judges a message's order type and stamp against its send.
-func (m *Monitor) asSent(f *Member, r *Record, x *message) {
+func (m *Monitor) asSent(r *Record, x *message) {
 	var found *spec.Finding
 	switch {
 	case r.ReceiveOrder && x.class == ordered:
-		found = m.breach(orderType, r.At, r.Fed, " is constrained and received %s, from a regulating federate, in receive order", m.Names.ID(r.ID))
-		cite(found, f.evidence.constraint, "%s asks to be constrained", m.Names.Fed(r.Fed))
+		found = m.demoted(r)
+		cite(found, m.Members[r.Fed].evidence.constraint, "%s asks to be constrained", m.Names.Fed(r.Fed))
 	case !r.ReceiveOrder && x.class == unordered:
 		found = m.breach(orderType, r.At, r.Fed, " received %s in timestamp order, but it was sent without a stamp or without regulation", m.Names.ID(r.ID))
 	case !r.ReceiveOrder && x.stamp != r.Time:
@@ -98,17 +105,22 @@ func (m *Monitor) asSent(f *Member, r *Record, x *message) {
 	cite(found, x.sent, "%s is sent", m.Names.ID(r.ID))
 }
 
+func (m *Monitor) demoted(r *Record) *spec.Finding {
+	return m.breach(orderType, r.At, r.Fed, " is constrained and received %s, from a regulating federate, in receive order", m.Names.ID(r.ID))
+}
+
 // unexpected judges a message that nobody was waiting for. Only the trail can
 // tell why.
 func (m *Monitor) unexpected(r *Record) {
 	id := m.Names.ID(r.ID)
-	switch sent, earlier, closed := m.trail.of(r.ID, r.Fed); {
+	switch earlier, closed := m.trail.closed(r.ID, r.Fed); {
 	case earlier != 0:
 		cite(m.breach(duplicate, r.At, r.Fed, " received %s twice", id), earlier, "it arrives for the first time")
 	case closed:
 		// It is late, and has been reported as lost.
 	default:
-		cite(m.breach(Unsent, r.At, r.Fed, " received %s, which was not on its way to it", id), sent, "%s is sent, to others or before %s joined", id, m.Names.Fed(r.Fed))
+		cite(m.breach(Unsent, r.At, r.Fed, " received %s, which was not on its way to it", id), m.trail.origin(r.ID).at,
+			"%s is sent, but to others, or before %s joined, or it is retracted", id, m.Names.Fed(r.Fed))
 	}
 }
 
@@ -133,40 +145,65 @@ func (m *Monitor) covered(f *Member, r *Record) {
 	if !f.Constrained() || m.order == PerFederate {
 		return
 	}
-	missed := func(x *message) bool {
-		if x.class == ordered && x.due() {
-			m.lose(r.Fed, x, r.At, " was granted %v without %s, stamped %v", r.Time, m.Names.ID(x.id), x.stamp)
-			m.citeRequest(&m.found[len(m.found)-1], r.Fed)
-			m.suspend(anyCalls, x.id)
-		}
-		return x.class == ordered && !x.optional
-	}
 	queued := spec.After(r.Time)
 	if f.Request == FQR {
 		queued = spec.Never
 	}
-	f.queued.drop(f.queued.below(queued), missed)
-	f.coming.drop(f.coming.below(f.PromiseAt(r.Time)), missed)
+	missed := func(x *message) bool {
+		if x.due() {
+			m.citeRequest(m.passed(r.Fed, x, r.At, r.Time), r.Fed)
+			m.unlessRetracted(x)
+		}
+		return !x.optional
+	}
+	f.queued.drop(ordered, queued, missed)
+	f.coming.drop(ordered, f.PromiseAt(r.Time), func(x *message) bool {
+		// A new regulator may have begun only after this federate gave up its constraint.
+		return (m.order != LockStep || m.Members[x.from].recent&beganRegulating == 0) && missed(x)
+	})
+}
+
+// crossed judges the messages whose sends are written below the grants that
+// cover them. Where a send is all that happened, its stamp or an earlier grant
+// has been blamed already.
+func (m *Monitor) crossed(f *Member, fed Fed) {
+	if m.order != LockStep || m.segment.calls < 2 && f.recent&granted == 0 {
+		return
+	}
+	f.coming.drop(ordered, f.Promise, func(x *message) bool {
+		if x.due() {
+			m.passed(fed, x, f.evidence.promise, f.Time)
+		}
+		return !x.optional
+	})
+}
+
+func (m *Monitor) passed(fed Fed, x *message, at spec.Place, grant spec.Time) *spec.Finding {
+	return m.lose(fed, x, at, " was granted %v without %s, stamped %v", grant, m.Names.ID(x.id), x.stamp)
 }
 
 // dueAtRest judges that nothing is held back from a federate that can take it at any time.
 func (m *Monitor) dueAtRest(f *Member, fed Fed, at spec.Place) {
-	n, why := len(f.queued), "it is not constrained"
-	if f.Constraint != Off {
-		if !f.Constrained() || !f.Asynchronous {
-			return
-		}
-		n, why = f.queued.below(spec.After(-spec.Inf)), "asynchronous delivery is on"
+	due := func(c class, why string) {
+		f.queued.drop(c, spec.Never, func(x *message) bool {
+			if x.due() {
+				m.lose(fed, x, at, " has not received %s, although %s and the federation is at rest", m.Names.ID(x.id), why)
+			}
+			return true
+		})
 	}
-	f.queued.drop(n, func(x *message) bool {
-		if x.due() {
-			m.lose(fed, x, at, " has not received %s, although %s and the federation is at rest", m.Names.ID(x.id), why)
-		}
-		return true
-	})
+	switch {
+	case f.Constraint == Off:
+		due(unordered, "it is not constrained")
+		due(either, "it is not constrained")
+	case f.Constrained() && f.Asynchronous:
+		due(unordered, "asynchronous delivery is on")
+	}
 }
 
-func (m *Monitor) lose(fed Fed, x *message, at spec.Place, format string, args ...any) {
-	cite(m.breach(lost, at, fed, format, args...), x.sent, "%s is sent to %s", m.Names.ID(x.id), m.Names.Fed(fed))
-	m.trail.writeOff(x.id, fed)
+func (m *Monitor) lose(fed Fed, x *message, at spec.Place, format string, args ...any) *spec.Finding {
+	found := m.breach(lost, at, fed, format, args...)
+	cite(found, x.sent, "%s is sent to %s", m.Names.ID(x.id), m.Names.Fed(fed))
+	m.trail.close(x.id, fed, 0)
+	return found
 }

@@ -21,9 +21,9 @@ func (m *Monitor) regulationEnabled(f *Member, r *Record) {
 		f.evidence.promise = r.At
 	}
 	m.note(f, beganRegulating)
-	m.trail.regulate(r)
+	f.evidence.term = m.trail.now()
 	f.Apply(r)
-	f.advance, f.ceiling = advance{}, 0
+	f.advance, f.ceiling, f.lateOrdered = advance{}, 0, false
 }
 
 func (m *Monitor) constraintEnabled(f *Member, r *Record) {
@@ -35,7 +35,6 @@ func (m *Monitor) constraintEnabled(f *Member, r *Record) {
 		m.citeTime(m.breach(timeMoved, r.At, r.Fed, " became constrained at %v, but constraint never moves a federate and it was at %v", r.Time, f.Time), r.Fed)
 	}
 	m.note(f, beganConstraint)
-	m.trail.constrain(r)
 	f.Apply(r)
-	f.evidence.promise, f.lingers = r.At, false
+	f.evidence.promise, f.lateOrdered, f.lateAsynchronous = r.At, false, false
 }

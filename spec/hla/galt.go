@@ -19,27 +19,32 @@ func (f *Member) want(sure bool) spec.Time {
 	case !f.Constrained() || f.Request == TAR || f.Request == TARA:
 		return f.Requested
 	}
-	return max(f.Time, min(f.limit(), f.nextStamp(sure)))
+	return max(f.Time, f.nextStamp(sure, f.limit()))
 }
 
-func (f *Member) nextStamp(sure bool) spec.Time {
-	t := spec.Inf
-	if x := f.queued.next(sure); x != nil {
-		t = x.stamp
-	}
-	if x := f.coming.next(sure); x != nil {
-		t = min(t, x.stamp)
+// nextStamp is the least of t and the stamps that are sure to arrive in
+// timestamp order, or if not sure, that may.
+func (f *Member) nextStamp(sure bool, t spec.Time) spec.Time {
+	for _, q := range [...]queue{f.queued, f.coming} {
+		if len(q) == 0 {
+			continue
+		}
+		if x := q.next(ordered, always, t); x != nil {
+			t = x.stamp
+		}
+		if !sure && q[0].class != ordered {
+			if x := q.next(either, f.Promise, t); x != nil {
+				t = x.stamp
+			}
+		}
 	}
 	return t
 }
 
-// output bounds what a federate will send unless another sends to it first. That
+// output bounds what a regulator will send unless another sends to it first. That
 // other's stamp is under its own output, so the least output bounds them all.
 func (f *Member) output(sure bool) spec.Bound {
-	switch {
-	case !f.Regulating():
-		return spec.Never
-	case !f.Advancing():
+	if !f.Advancing() {
 		return f.Floor
 	}
 	return f.FloorAt(f.want(sure))
@@ -56,19 +61,27 @@ type holder struct {
 
 const nobody Fed = -1
 
+// open is the horizon where nobody regulates.
+var open = horizon{{nobody, spec.Never}, {nobody, spec.Never}}
+
 func (m *Monitor) horizon(sure bool) horizon {
-	h := horizon{{nobody, spec.Never}, {nobody, spec.Never}}
+	h := open
 	for i := range m.Members {
-		if f := &m.Members[i]; f.Regulating() {
-			switch next := (holder{Fed(i), f.output(sure)}); {
-			case h[0].fed == nobody || next.Less(h[0].Bound):
-				h = horizon{next, h[0]}
-			case h[1].fed == nobody || next.Less(h[1].Bound):
-				h[1] = next
-			}
+		// An output is never below the floor, so most need not be worked out.
+		if f := &m.Members[i]; f.Regulating() && (h[1].fed == nobody || f.Floor.Less(h[1].Bound)) {
+			h.add(holder{Fed(i), f.output(sure)})
 		}
 	}
 	return h
+}
+
+func (h *horizon) add(next holder) {
+	switch {
+	case h[0].fed == nobody || next.Less(h[0].Bound):
+		*h = horizon{next, h[0]}
+	case h[1].fed == nobody || next.Less(h[1].Bound):
+		h[1] = next
+	}
 }
 
 // galt is the least output of the federates other than fed.

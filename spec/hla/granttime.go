@@ -15,11 +15,9 @@ func (m *Monitor) grant(f *Member, r *Record) {
 	}
 	m.note(f, granted)
 	f.Apply(r)
-	f.advance = advance{}
+	f.advance, f.lateOrdered = advance{}, false // timestamp-order messages come before their grant
 	if f.Constrained() {
 		f.evidence.promise = r.At
-	} else {
-		f.lingers = false // timestamp-order messages come before their grant
 	}
 }
 
@@ -42,7 +40,7 @@ func (m *Monitor) grantTime(f *Member, r *Record) {
 		}
 		return found
 	}
-	switch next := f.queued.next(true); {
+	switch next := f.queued.next(ordered, spec.From(f.Time), r.Time); {
 	case r.Time == f.Requested && !f.Constrained():
 		// It may have given up its constraint after a delivery.
 	case f.Request == FQR:
@@ -58,8 +56,8 @@ func (m *Monitor) grantTime(f *Member, r *Record) {
 		wrong(wrongNext, ", but its next message is stamped %v", f.advance.first)
 	case r.Time != limit:
 		wrong(wrongNext, ", but received no message with that stamp")
-	case next != nil && !next.optional && f.Time <= next.stamp && next.stamp < r.Time:
+	case next != nil && !next.optional && next.stamp < r.Time:
 		cite(wrong(wrongNext, ", but its next message is stamped %v", next.stamp), next.sent, "%s is sent", m.Names.ID(next.id))
-		m.suspend(anyCalls, next.id)
+		m.unlessRetracted(next)
 	}
 }

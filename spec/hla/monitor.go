@@ -31,16 +31,19 @@ type Monitor struct {
 // A Member is a federate and what the laws remember about it.
 type Member struct {
 	Federate
-	queued   queue // messages that have surely reached the RTI at this federate
-	coming   queue // messages that may still be on their way
-	outbox   []retractable
-	recalls  []recall
-	advance  advance
-	ceiling  spec.Time // how far pending regulation may be moving the federate
-	recent   change    // since the laws across federates were last judged
-	lingers  bool      // callbacks decided before its last disable may be on their way
-	stalled  bool      // its wait has been reported
-	evidence evidence  `explore:"-"`
+	queued  queue // messages that have surely reached the RTI at this federate
+	coming  queue // messages that may still be on their way
+	outbox  []retractable
+	recalls []recall
+	advance advance
+	ceiling spec.Time // how far pending regulation may be moving the federate
+	recent  change    // since the laws across federates were last judged
+	// Callbacks decided before a disable may still be on their way: in timestamp
+	// order, or asynchronously.
+	lateOrdered, lateAsynchronous bool
+	stalled                       bool       // its wait has been reported
+	peak                          spec.Bound `explore:"-"` // its highest floor before a grant in this segment
+	evidence                      evidence   `explore:"-"`
 }
 
 // advance holds the least and the greatest stamp delivered to the pending request.
@@ -64,6 +67,7 @@ const (
 type evidence struct {
 	request, regulation, constraint spec.Place // the calls
 	time, floor, promise, delivery  spec.Place
+	term                            int // the trail's tick when it last began to regulate
 }
 
 // NewMonitor returns a monitor of an empty federation.
@@ -79,6 +83,9 @@ func NewMonitor(order Order) *Monitor {
 // Retract before its RequestRetractions. A Reset needs a new Monitor.
 func (m *Monitor) Observe(r *Record) []spec.Finding {
 	m.found = nil
+	if m.trail != nil {
+		m.trail.tick++
+	}
 	switch {
 	case r.Op == Quiet:
 		m.rest(r.At)
@@ -90,6 +97,9 @@ func (m *Monitor) Observe(r *Record) []spec.Finding {
 			m.safety()
 		}
 	}
+	if m.order == PerFederate && r.Op < Quiet {
+		m.trail.proofs.note(m.trail, m.member(r.Fed), r)
+	}
 	return m.found
 }
 
@@ -97,7 +107,7 @@ func (m *Monitor) Observe(r *Record) []spec.Finding {
 func (m *Monitor) End() []spec.Finding {
 	m.found = nil
 	if m.order == PerFederate {
-		m.provenLosses()
+		m.prove()
 	}
 	return m.found
 }
@@ -121,7 +131,7 @@ func (m *Monitor) call(f *Member, r *Record) {
 		m.query(f, r)
 		return
 	}
-	m.stir()
+	m.stir(f, r)
 	switch r.Op {
 	case Send:
 		m.send(r)
@@ -139,37 +149,39 @@ func (m *Monitor) call(f *Member, r *Record) {
 		m.resign(f, r.Fed)
 	case EnableRegulation:
 		f.evidence.regulation = r.At
-		f.ceiling = m.furthest()
+		f.ceiling = m.furthest(f)
 	case EnableConstraint:
 		f.evidence.constraint = r.At
 	case DisableConstraint:
 		f.unorder()
-		m.trail.unconstrain(f, r.Fed)
-		fallthrough
+		f.lateOrdered = m.order != Serial && f.receiving()
 	case DisableAsynchronous:
-		f.lingers = m.order != Serial
-	case DisableRegulation:
-		f.ceiling = 0
+		f.lateAsynchronous = m.order != Serial
 	case ModifyLookahead:
 		f.evidence.floor = r.At
 	case TAR, TARA, NMR, NMRA, FQR:
-		f.evidence.request = r.At
+		f.evidence.request, f.lateAsynchronous = r.At, false
 	}
 	f.Apply(r)
 }
 
 func (m *Monitor) resign(f *Member, fed Fed) {
-	m.trail.unconstrain(f, fed)
+	if m.order == PerFederate {
+		m.recallsPassed(f, fed)
+	}
 	m.forgetHolder(fed)
 	// What may be on its way may have been sent after the federate joined again.
 	*f = Member{coming: f.coming}
-	f.unorder()
-	for i := range f.coming {
-		f.coming[i].optional = true
+	if m.order != PerFederate {
+		f.unorder()
+		for i := range f.coming {
+			f.coming[i].optional = true
+		}
 	}
 }
 
 func (m *Monitor) callback(f *Member, r *Record) {
+	m.stir(f, r)
 	switch r.Op {
 	case Receive:
 		m.receive(f, r)
@@ -199,11 +211,12 @@ func (m *Monitor) note(f *Member, c change) {
 
 // rest judges what holds only once every call has taken effect.
 func (m *Monitor) rest(at spec.Place) {
-	m.found = m.segment.close()
+	m.uphold()
 	for i := range m.Members {
 		f := &m.Members[i]
-		f.lingers = false
+		f.lateOrdered, f.lateAsynchronous, f.peak = false, false, spec.Bound{}
 		if len(f.coming) > 0 {
+			m.crossed(f, Fed(i))
 			f.settle()
 		}
 		if len(f.queued) > 0 {
@@ -215,6 +228,7 @@ func (m *Monitor) rest(at spec.Place) {
 	}
 	m.safety()
 	m.progress(at)
+	m.segment = segment{}
 }
 
 // breach builds a finding about a federate; format is what follows its name.

@@ -20,7 +20,7 @@ func (m *Monitor) progress(at spec.Place) {
 		}
 		closed := false
 		if f.Regulation == Pending {
-			f.ceiling = max(f.ceiling, m.furthest())
+			f.ceiling = max(f.ceiling, m.furthest(f), m.segment.reach)
 			closed = slices.ContainsFunc(m.Members, func(g Member) bool { return g.Promise == spec.Never })
 		}
 		if galt := h.galt(fed); f.owed(galt.Bound, closed) {
@@ -44,17 +44,24 @@ func (f *Member) owed(galt spec.Bound, closed bool) bool {
 		return !closed && (f.Constraint == Off || !galt.Less(spec.After(f.ceiling)))
 	}
 	// With GALT exactly at the federate's time, waiting is as right as enabling.
-	return galt.Time > f.Time || galt == spec.Never
+	return spec.After(f.Time).Less(galt) || galt == spec.Never
 }
 
-// furthest is the latest time that any federate has reached or asked for. No
-// RTI needs to move a new regulator further than just beyond it.
-func (m *Monitor) furthest() spec.Time {
-	t := -spec.Inf
+// reach is the latest time that a federate which is or will be constrained has
+// reached or asked for.
+func (f *Federate) reach() spec.Time {
+	if f.Constraint == Off {
+		return 0
+	}
+	return max(f.Time, f.Requested)
+}
+
+// furthest is the greatest reach. No RTI needs to move a new regulator further
+// than just beyond it.
+func (m *Monitor) furthest(regulator *Member) spec.Time {
+	t := regulator.Time
 	for i := range m.Members {
-		if f := &m.Members[i]; f.Joined {
-			t = max(t, f.Time, f.want(sure), f.Requested)
-		}
+		t = max(t, m.Members[i].reach())
 	}
 	return t
 }

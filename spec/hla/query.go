@@ -11,7 +11,7 @@ func (m *Monitor) query(f *Member, r *Record) {
 		if r.Time != f.Time {
 			m.citeTime(m.breach(wrongLogicalTime, r.At, r.Fed, " was told that its time is %v, but it is %v", r.Time, f.Time), r.Fed)
 		}
-	case m.order == Serial || m.order == LockStep && m.segment.calls == 0,
+	case m.order == Serial, m.order == LockStep,
 		// Where news takes time, an RTI can only be too bold, and only towards a federate it protects.
 		m.order == Delayed && f.Constrained() && !r.Untimed:
 		m.queryBound(f, r)
@@ -26,15 +26,26 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 	galt := h.galt(r.Fed)
 	k, name, limit, defined := wrongGALT, "GALT", galt.Bound, galt.fed != nobody
 	mayBeDefined := defined || m.order == Delayed || m.anotherEnabling(r.Fed)
+	var next *message
 	if r.Op == QueryLITS {
 		k, name = wrongLITS, "LITS"
-		if x := f.queued.next(sure); x != nil && !x.optional {
-			limit, defined = limit.Min(spec.From(x.stamp)), true
+		if next = f.queued.next(ordered, always, limit.Time); next != nil && !next.optional {
+			limit, defined = limit.Min(spec.From(next.stamp)), true
 		}
-		mayBeDefined = mayBeDefined || f.nextStamp(possible) < spec.Inf || m.trail != nil && m.trail.unaddressed
+		mayBeDefined = mayBeDefined || f.nextStamp(possible, spec.Inf) < spec.Inf || m.trail != nil && m.trail.unaddressed
+	}
+	if m.order == LockStep {
+		answer, bound := "undefined", spec.From(spec.Inf)
+		if !r.Untimed {
+			answer, bound = r.Time.String(), spec.From(r.Time)
+		}
+		m.claim(claim{k, r.At, r.Fed, bound, "was told that its " + name + " is " + answer})
 	}
 	var found *spec.Finding
 	switch {
+	case !r.Untimed && f.Constrained() && r.Time < f.Time && !limit.Less(spec.From(f.Time)):
+		m.citeTime(m.breach(k, r.At, r.Fed, " was told that its %s is %v, which is before its time", name, r.Time), r.Fed)
+		return
 	// An RTI may write an undefined bound as infinity, and an infinite one as undefined.
 	case r.Untimed && defined && limit.Time < spec.Inf:
 		found = m.breach(k, r.At, r.Fed, " was told that its %s is undefined, but it may yet receive %v", name, limit)
@@ -44,18 +55,15 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, but it is undefined: no other federate regulates", name, r.Time)
 	case limit.Less(spec.From(r.Time)):
 		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, but it may yet receive %v", name, r.Time, limit)
-	case f.Constrained() && r.Time < f.Time && !limit.Less(spec.From(f.Time)):
-		found = m.breach(k, r.At, r.Fed, " was told that its %s is %v, which is before its time", name, r.Time)
-		m.citeTime(found, r.Fed)
 	default:
 		return
 	}
 	if limit != galt.Bound {
-		cite(found, f.queued.next(sure).sent, "that message is sent")
+		cite(found, next.sent, "that message is sent")
 	} else if galt.fed != nobody {
 		m.citeFloor(found, galt.fed)
 	}
-	m.suspend(0, 0)
+	m.suspend(0, 0) // next to another call, only the claim is judged
 }
 
 // anotherEnabling reports whether the RTI may count a regulator that has not been told so yet.

@@ -1,6 +1,7 @@
 package hla
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -16,6 +17,7 @@ type message struct {
 	optional  bool // the receiver may not have been a member when it was sent
 	retracted bool
 	sent      spec.Place `explore:"-"`
+	tick      int        `explore:"-"` // of the send, on the trail
 }
 
 // class is the order type in which a message must arrive.
@@ -30,22 +32,26 @@ const (
 // due reports whether the message must arrive.
 func (x *message) due() bool { return !x.optional && !x.retracted }
 
-// A queue holds messages by stamp, then by class, then as they were sent.
+// A queue holds messages by class, then by stamp, then as they were sent.
 type queue []message
 
-func (q queue) from(stamp spec.Time) int {
-	return sort.Search(len(q), func(i int) bool { return q[i].stamp >= stamp })
+// always admits every stamp.
+var always = spec.From(-spec.Inf)
+
+// first is the index at which the messages of a class that b admits begin.
+func (q queue) first(c class, b spec.Bound) int {
+	return sort.Search(len(q), func(i int) bool { return q[i].class > c || q[i].class == c && b.Admits(q[i].stamp) })
 }
 
 func (q *queue) add(x message) {
-	s := *q
-	i := sort.Search(len(s), func(i int) bool { return s[i].stamp > x.stamp || s[i].stamp == x.stamp && s[i].class < x.class })
-	*q = slices.Insert(s, i, x)
+	*q = slices.Insert(*q, q.first(x.class, spec.After(x.stamp)), x)
 }
 
-// find returns the index of the message with this stamp and id, or -1.
-func (q queue) find(stamp spec.Time, id ID) int {
-	for i := q.from(stamp); i < len(q) && q[i].stamp == stamp; i++ {
+// find returns the index of a message of a class, or -1. A tick of 0 is unknown.
+func (q queue) find(c class, stamp spec.Time, id ID, tick int) int {
+	from, to := q.first(c, spec.From(stamp)), q.first(c, spec.After(stamp))
+	from += sort.Search(to-from, func(i int) bool { return q[from+i].tick >= tick })
+	for i := from; i < to && (tick == 0 || q[i].tick == tick); i++ {
 		if q[i].id == id {
 			return i
 		}
@@ -53,68 +59,70 @@ func (q queue) find(stamp spec.Time, id ID) int {
 	return -1
 }
 
+// next is the earliest standing message of a class, from a bound up to a time, or nil.
+func (q queue) next(c class, from spec.Bound, to spec.Time) *message {
+	for i := q.first(c, from); i < len(q) && q[i].class == c && q[i].stamp <= to; i++ {
+		if !q[i].retracted {
+			return &q[i]
+		}
+	}
+	return nil
+}
+
+// drop removes, of the messages of a class that b does not admit, those for which gone is true.
+func (q *queue) drop(c class, b spec.Bound, gone func(*message) bool) {
+	s := *q
+	kept, end := s.first(c, always), s.first(c, b)
+	for i := kept; i < end; i++ {
+		if !gone(&s[i]) {
+			s[kept] = s[i]
+			kept++
+		}
+	}
+	*q = cut(s, kept, end)
+}
+
 // cut removes s[i:j]. Deep queues empty from the front, so there it moves the
 // front instead of the rest.
 func cut[S ~[]E, E any](s S, i, j int) S {
-	if len(s)-j > i+32 {
+	if i < j && len(s)-j > i+32 {
 		copy(s[j-i:], s[:i])
 		return s[j-i:]
 	}
 	return slices.Delete(s, i, j)
 }
 
-// drop removes, from the first n messages, those for which gone is true.
-func (q *queue) drop(n int, gone func(*message) bool) {
-	kept := 0
-	for i := range n {
-		if !gone(&(*q)[i]) {
-			(*q)[kept] = (*q)[i]
-			kept++
-		}
-	}
-	*q = cut(*q, kept, n)
+func (q *queue) remove(i int) message {
+	x := (*q)[i]
+	*q = cut(*q, i, i+1)
+	return x
 }
 
-// below counts the messages whose stamps b does not admit.
-func (q queue) below(b spec.Bound) int {
-	return sort.Search(len(q), func(i int) bool { return b.Admits(q[i].stamp) })
-}
-
-// next is the earliest message that is sure to arrive in timestamp order, or
-// if not sure, that may. It is nil if there is none.
-func (q queue) next(sure bool) *message {
-	for i := range q {
-		if x := &q[i]; !x.retracted && (x.class == ordered || x.class == either && !sure) {
-			return x
+// take removes the message that a Receive delivers. Of anonymous messages it
+// takes one that the laws would accept, if there is one.
+func (m *Monitor) take(f *Member, r *Record) (message, bool) {
+	stamp, send := r.Time, m.trail.origin(r.ID)
+	if send.tick != 0 {
+		stamp = send.stamp
+	}
+	for _, c := range [...]class{ordered, either, unordered} {
+		switch {
+		case c == ordered && r.ID == 0 && r.ReceiveOrder:
+			continue
+		case c == unordered:
+			stamp = -spec.Inf
 		}
-	}
-	return nil
-}
-
-// take removes the message that a Receive delivers.
-func (f *Member) take(r *Record) (message, bool) {
-	// The receiver may have been told no stamp, or the wrong one.
-	guesses := [...]func(q queue) int{
-		func(q queue) int {
-			if r.Untimed {
-				return -1
-			}
-			return q.find(r.Time, r.ID)
-		},
-		func(q queue) int { return slices.IndexFunc(q, func(x message) bool { return x.id == r.ID }) },
-	}
-	if r.ReceiveOrder && r.ID == 0 {
-		// Anonymous messages in receive order are all alike: take the least demanding.
-		guesses[0] = func(q queue) int {
-			return slices.IndexFunc(q, func(x message) bool { return x.id == 0 && x.class != ordered && (r.Untimed || x.stamp == r.Time) })
-		}
-	}
-	for _, guess := range guesses {
 		for _, q := range [...]*queue{&f.queued, &f.coming} {
-			if i := guess(*q); i >= 0 {
-				x := (*q)[i]
-				*q = cut(*q, i, i+1)
-				return x, true
+			if i := q.find(c, stamp, r.ID, send.tick); i >= 0 {
+				return q.remove(i), true
+			}
+		}
+	}
+	if m.trail == nil || r.ID == 0 {
+		// The receiver may have been told no stamp, or the wrong one.
+		for _, q := range [...]*queue{&f.queued, &f.coming} {
+			if i := slices.IndexFunc(*q, func(x message) bool { return x.id == r.ID }); i >= 0 {
+				return q.remove(i), true
 			}
 		}
 	}
@@ -124,9 +132,17 @@ func (f *Member) take(r *Record) (message, bool) {
 // unorder notes that what is queued may now arrive in receive order.
 func (f *Member) unorder() {
 	for _, q := range [...]queue{f.queued, f.coming} {
-		for i := range q {
-			q[i].class = min(q[i].class, either)
+		from := q.first(ordered, always)
+		if from == len(q) {
+			continue
 		}
+		earliest := q.first(either, spec.From(q[from].stamp))
+		for i := from; i < len(q); i++ {
+			q[i].class = either
+		}
+		slices.SortStableFunc(q[earliest:], func(a, b message) int {
+			return cmp.Or(cmp.Compare(a.stamp, b.stamp), cmp.Compare(a.tick, b.tick))
+		})
 	}
 }
 

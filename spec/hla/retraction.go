@@ -13,6 +13,7 @@ type retractable struct {
 	id      ID
 	holders []Fed      // to whom it has been delivered
 	sent    spec.Place `explore:"-"`
+	tick    int        `explore:"-"`
 }
 
 // A recall is a requestRetraction that a federate is owed.
@@ -27,8 +28,8 @@ func (f *Member) after(t spec.Time) int {
 	return sort.Search(len(f.outbox), func(i int) bool { return f.outbox[i].stamp > t })
 }
 
-func (f *Member) keep(r *Record) {
-	f.outbox = slices.Insert(f.outbox, f.after(r.Time), retractable{stamp: r.Time, id: r.ID, sent: r.At})
+func (f *Member) keep(r *Record, tick int) {
+	f.outbox = slices.Insert(f.outbox, f.after(r.Time), retractable{stamp: r.Time, id: r.ID, sent: r.At, tick: tick})
 }
 
 func (f *Member) expire() {
@@ -37,13 +38,30 @@ func (f *Member) expire() {
 	}
 }
 
-func (f *Member) sent(id ID) int {
-	return slices.IndexFunc(f.outbox, func(x retractable) bool { return x.id == id })
+// sent returns the index of a message in the outbox, or -1.
+func (m *Monitor) sent(f *Member, id ID) int {
+	from, to := 0, len(f.outbox)
+	if o := m.trail.origin(id); o.tick != 0 {
+		from, to = sort.Search(to, func(i int) bool { return f.outbox[i].stamp >= o.stamp }), f.after(o.stamp)
+		from += sort.Search(to-from, func(i int) bool { return f.outbox[from+i].tick >= o.tick })
+		to = min(to, from+1)
+	}
+	if i := slices.IndexFunc(f.outbox[from:to], func(x retractable) bool { return x.id == id }); i >= 0 {
+		return from + i
+	}
+	return -1
+}
+
+// unlessRetracted lets a retraction in the same segment excuse the last finding.
+func (m *Monitor) unlessRetracted(x *message) {
+	if m.order == LockStep && m.sent(&m.Members[x.from], x.id) >= 0 {
+		m.suspend(anyCalls, x.id)
+	}
 }
 
 func (m *Monitor) mayRetract(f *Member, r *Record) {
 	m.Exercised.Add(spec.HLARetraction)
-	why, i := "", f.sent(r.ID)
+	why, i := "", m.sent(f, r.ID)
 	switch {
 	case !f.Regulating():
 		why = "it is not regulating"
@@ -68,20 +86,22 @@ func (m *Monitor) mayRetract(f *Member, r *Record) {
 }
 
 func (m *Monitor) retract(f *Member, r *Record) {
-	i := f.sent(r.ID)
+	i := m.sent(f, r.ID)
 	if i < 0 {
 		return
 	}
 	x := f.outbox[i]
-	f.outbox = slices.Delete(f.outbox, i, i+1)
+	f.outbox = cut(f.outbox, i, i+1)
 	m.segment.excuse(x.id)
 	for _, h := range x.holders {
 		m.Members[h].recalls = append(m.Members[h].recalls, recall{x.stamp, x.id, r.At})
 	}
 	for j := range m.Members {
 		for _, q := range [...]queue{m.Members[j].queued, m.Members[j].coming} {
-			if k := q.find(x.stamp, x.id); k >= 0 {
-				q[k].retracted, q[k].sent = true, r.At
+			for _, c := range [...]class{either, ordered} {
+				if k := q.find(c, x.stamp, x.id, x.tick); k >= 0 {
+					q[k].retracted, q[k].sent = true, r.At
+				}
 			}
 		}
 	}
@@ -93,11 +113,8 @@ func (m *Monitor) hold(f *Member, r *Record, x *message) {
 		f.recalls = append(f.recalls, recall{x.stamp, x.id, x.sent})
 	} else if x.id != 0 {
 		from := &m.Members[x.from]
-		for i := from.after(x.stamp) - 1; i >= 0 && from.outbox[i].stamp == x.stamp; i-- {
-			if out := &from.outbox[i]; out.id == x.id {
-				out.holders = append(out.holders, r.Fed)
-				break
-			}
+		if i := m.sent(from, x.id); i >= 0 {
+			from.outbox[i].holders = append(from.outbox[i].holders, r.Fed)
 		}
 	}
 }
@@ -114,7 +131,7 @@ func (m *Monitor) forgetHolder(fed Fed) {
 func (m *Monitor) requestRetraction(f *Member, r *Record) {
 	m.Exercised.Add(spec.HLARetraction)
 	if i := slices.IndexFunc(f.recalls, func(x recall) bool { return x.id == r.ID }); i >= 0 {
-		f.recalls = slices.Delete(f.recalls, i, i+1)
+		f.recalls = cut(f.recalls, i, i+1)
 		return
 	}
 	m.breach(StrayRecall, r.At, r.Fed, " was asked to retract %s, which was not both delivered to it and retracted", m.Names.ID(r.ID))
