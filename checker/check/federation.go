@@ -59,6 +59,7 @@ type federationJudge struct {
 }
 
 func (j *federationJudge) judge(h *history.History, last bool) error {
+	prune(h)
 	m := hla.NewMonitor(h.Order)
 	m.Names = j.names
 	m.KeepTrail()

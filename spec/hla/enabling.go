@@ -17,7 +17,7 @@ func (m *Monitor) regulationEnabled(f *Member, r *Record) {
 	}
 	if r.Time > f.Time && f.Constrained() {
 		m.covered(f, r)
-		m.note(f, granted)
+		m.note(f, granted|moved)
 		f.evidence.promise = r.At
 	}
 	m.note(f, beganRegulating)

@@ -65,6 +65,8 @@ func (m *Monitor) keepsOut(sender, receiver Fed) {
 	switch {
 	case s.recent&beganRegulating != 0:
 		k, at = unsafeRegulation, s.evidence.time
+	case f.recent&moved != 0:
+		k = unsafeRegulation
 	case f.recent&beganConstraint != 0:
 		k = unsafeConstraint
 	case f.recent&granted == 0 && s.recent&flushed != 0:

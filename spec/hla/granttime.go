@@ -14,6 +14,7 @@ func (m *Monitor) grant(f *Member, r *Record) {
 		m.note(f, flushed)
 	}
 	m.note(f, granted)
+	f.recent &^= moved
 	f.Apply(r)
 	f.advance, f.lateOrdered = advance{}, false // timestamp-order messages come before their grant
 	if f.Constrained() {

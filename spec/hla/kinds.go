@@ -43,7 +43,7 @@ var (
 	unsafeGrant    = kind(spec.HLAGrantSafety, "grant", "a grant left a regulating federate able to send into a constrained one's past")
 	unsafeDelivery = kind(spec.HLAGrantSafety, "delivery", "a message was delivered while an earlier one could still be sent")
 
-	unsafeRegulation  = kind(spec.HLAEnabling, "regulation", "a new regulator can send into a constrained federate's past")
+	unsafeRegulation  = kind(spec.HLAEnabling, "regulation", "a new regulator can send into a constrained federate's past, or is itself moved beyond GALT")
 	unsafeConstraint  = kind(spec.HLAEnabling, "constraint", "constraint began at a time above GALT")
 	timeMoved         = kind(spec.HLAEnabling, "time-moved", "regulation moved the federate back, or constraint moved it at all")
 	unrequestedEnable = kind(spec.HLAEnabling, "unrequested", "regulation or constraint began with no request pending")

@@ -59,6 +59,7 @@ const (
 	beganRegulating
 	beganConstraint
 	granted
+	moved // its last grant was that of regulation
 	flushed
 	received
 )

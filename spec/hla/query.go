@@ -58,7 +58,7 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 	default:
 		return
 	}
-	if limit != galt.Bound {
+	if limit.Less(galt.Bound) {
 		cite(found, next.sent, "that message is sent")
 	} else if galt.fed != nobody {
 		m.citeFloor(found, galt.fed)
