@@ -162,6 +162,12 @@ func (j *judge) close() {
 	if len(unfinished) == 0 && j.seen[tw.GVT] && !j.monitor.Exercised.Has(spec.TWProgress) {
 		rep.Note("GVT stops short of the end time, so what is missing was judged only below %v", j.monitor.Horizon())
 	}
+	if n := j.monitor.PassedOver(); n > 0 {
+		rep.Note("commit lines pass over %s; what is final counts as committed", report.Count(n, "event"))
+	}
+	if j.monitor.LateCommits() {
+		rep.Skip(spec.TWCommit, "the first commit lines come so far behind GVT that their events had been forgotten")
+	}
 	for _, law := range spec.Laws("tw.") {
 		if !j.monitor.Exercised.Has(law) {
 			rep.Skip(law, j.whyUnchecked(law, len(unfinished) == 0))

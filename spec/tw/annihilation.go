@@ -21,18 +21,33 @@ func (m *Monitor) paired(msg *message) {
 	case msg.standing > 0:
 		m.accuse(msg, orphanCommitted, msg.executedAt, "%s executes %s at %v for good, although %s undid the event that sent it",
 			m.name(msg.to), msg.name(), msg.time, m.name(msg.from))
-	case m.logsCancel && !msg.is(cancelled) && msg.is(annihilated):
+	default:
+		m.pairLogged(msg)
+	}
+}
+
+// pairLogged looks for the cancel and annihilate lines of a message that has come to nothing.
+func (m *Monitor) pairLogged(msg *message) {
+	switch sender, receiver := m.loggedAt(msg.from), m.loggedAt(msg.to); {
+	case sender.has(Cancel) && !msg.is(cancelled) && msg.is(annihilated):
 		m.accuse(msg, unmatched, msg.annihilatedAt, "%s is annihilated, although %s never released its anti-message", msg.name(), m.name(msg.from))
-	case m.logsCancel && !msg.is(cancelled):
+	case sender.has(Cancel) && !msg.is(cancelled):
 		m.accuse(msg, uncancelled, msg.undoneAt, "%s undoes the event that sent %s and never releases its anti-message", m.name(msg.from), msg.name())
-	case m.logsAnnihilate && !msg.is(annihilated):
+	case receiver.has(Annihilate) && !msg.is(annihilated):
 		m.accuse(msg, unmatched, cmp.Or(msg.cancelledAt, msg.undoneAt), "the anti-message of %s, stamped %v, never meets it at %s",
 			msg.name(), msg.time, m.name(msg.to))
+	case !m.Finite:
+		if !msg.is(cancelled) {
+			m.excuse(msg, Cancel, msg.from)
+		}
+		if !msg.is(annihilated) {
+			m.excuse(msg, Annihilate, msg.to)
+		}
 	}
 }
 
 func (m *Monitor) cancel(r *Record) {
-	m.logsCancel = true
+	m.logs(r)
 	// A send is in the same rank as its cancellation, so it has been seen.
 	switch msg, rank := m.messages.find(r.ID), &m.ranks[r.Rank]; {
 	case msg == nil && m.horizon > -spec.Inf:
@@ -50,9 +65,10 @@ func (m *Monitor) cancel(r *Record) {
 }
 
 func (m *Monitor) annihilate(r *Record) {
-	m.logsAnnihilate = true
+	m.logs(r)
 	msg := m.open(r)
 	m.address(msg, r)
+	m.aboveFloor(cancelledBelow, r, msg.time, "annihilates")
 	if msg.is(annihilated) {
 		m.breach(twiceCancelled, r.At, m.story(msg), "%s is annihilated a second time", r.Message())
 	}
@@ -68,13 +84,6 @@ func (m *Monitor) notAnnihilated(msg *message, r *Record) {
 	}
 }
 
-// strayAnnihilation judges a message whose send is in none of the finished ranks.
-func (m *Monitor) strayAnnihilation(msg *message) {
-	if msg.is(annihilated) && !msg.is(stamped) && !m.strangers {
-		m.breach(unmatched, msg.annihilatedAt, nil, "%s is annihilated at %s, but nobody sent it, or it was already final", msg.name(), m.name(msg.to))
-	}
-}
-
 // keep lets an event adopt what an undone event of its process sent.
 func (m *Monitor) keep(r *Record) {
 	m.Exercised.Add(spec.TWAnnihilation)
@@ -86,6 +95,7 @@ func (m *Monitor) keep(r *Record) {
 	case msg.is(cancelled):
 		m.breach(wronglyKept, r.At, m.story(msg), "%s keeps %s after cancelling it", m.name(r.LP), r.Message())
 	default:
+		m.aboveFloor(sentBelow, r, msg.time, "keeps")
 		msg.facts &^= orphan
 		msg.undoneAt = 0
 		m.attribute(msg, r)

@@ -3,9 +3,10 @@ package tw
 import "github.com/warpcheck/warpcheck/spec"
 
 // commit is tw.commit: a process commits its standing events oldest first,
-// each once. It may stop short, as ROOT-Sim does, but not pass one over.
+// each once. A commit need not be logged: whatever is final counts as committed.
 func (m *Monitor) commit(r *Record) {
 	m.Exercised.Add(spec.TWCommit)
+	m.logs(r)
 	p, rank := &m.processes[r.LP], &m.ranks[r.Rank]
 	i := m.locate(p, r.ID, int(p.committed))
 	if i < 0 {
@@ -18,11 +19,8 @@ func (m *Monitor) commit(r *Record) {
 			"%s commits %s at %v, but has already committed it or a newer event", m.name(r.LP), r.Message(), e.time)
 		return
 	}
-	if oldest := &p.events[p.committed]; oldest != e {
-		m.breach(commitSkipped, r.At, see(oldest.at, "%s executes the older event", m.name(r.LP)),
-			"%s commits %s at %v while an older event, at %v, is uncommitted", m.name(r.LP), r.Message(), e.time, oldest.time)
-	}
-	p.committed = int32(i + 1)
+	m.passedBy += i - int(p.committed)
+	p.committed, p.unlogged = int32(i+1), 0
 	if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
 		rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP
 	}
@@ -32,16 +30,19 @@ func (m *Monitor) commit(r *Record) {
 func (m *Monitor) commitUnknown(p *process, r *Record) {
 	msg := m.messages.find(r.ID)
 	if msg == nil && p.unlogged > 0 {
-		p.unlogged--
+		p.unlogged, m.blind = p.unlogged-1, true
 		return
 	}
-	var story []spec.Evidence
-	if msg != nil {
-		story = m.story(msg)
-	}
-	m.breach(committedNotStanding, r.At, story,
+	m.breach(committedNotStanding, r.At, m.story(msg),
 		"%s commits %s, which it has not executed, has undone, or has already committed or passed over", m.name(r.LP), r.Message())
 }
+
+// PassedOver counts the events that have no commit although a newer event of their process has.
+func (m *Monitor) PassedOver() int { return m.passedBy }
+
+// LateCommits reports whether commits began so far behind GVT that their events
+// had been forgotten, and they could only be counted.
+func (m *Monitor) LateCommits() bool { return m.blind }
 
 // justifyCommits looks at the record after commits that went beyond GVT. Seen
 // from its event handlers, ROSS commits just before it shows the GVT that

@@ -41,6 +41,36 @@ func (m *Monitor) misdelivered(msg *message, r *Record, to LP, t spec.Time) {
 	}
 }
 
+// receive checks a message into an input queue. An engine may put it back there after a rollback.
+func (m *Monitor) receive(r *Record) {
+	msg := m.open(r)
+	m.address(msg, r)
+	m.aboveFloor(sentBelow, r, msg.time, "receives")
+	if msg.is(received) && msg.rolledBackAt == 0 {
+		m.breach(duplicate, r.At, m.story(msg), "%s receives %s a second time", m.name(r.LP), r.Message())
+	}
+	msg.mark(received)
+	msg.receivedAt = r.At
+}
+
+// sentFirst checks a send against what its own rank has shown before it.
+func (m *Monitor) sentFirst(msg *message, r *Record) {
+	if msg.is(stamped) && m.home(msg.to) == r.Rank {
+		m.breach(unsent, msg.executedAt, see(r.At, "%s sends it", m.name(r.LP)), "%s executes %s before it is sent", m.name(msg.to), r.Message())
+	}
+}
+
+// stray judges a message whose stamp is in none of the finished ranks.
+func (m *Monitor) stray(msg *message) {
+	switch {
+	case msg.is(stamped):
+	case msg.is(annihilated):
+		m.breach(unmatched, msg.annihilatedAt, nil, "%s is annihilated at %s, but nobody sent it, or it was already final", msg.name(), m.name(msg.to))
+	default:
+		m.breach(unsent, msg.receivedAt, nil, "%s receives %s, but nobody sent it, or it was already final", m.name(msg.to), msg.name())
+	}
+}
+
 // deliver is the "at most once" of tw.delivery.
 func (m *Monitor) deliver(r *Record) {
 	msg := m.open(r)

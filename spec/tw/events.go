@@ -15,6 +15,7 @@ func (m *Monitor) send(r *Record) error {
 		return m.reused(msg, r)
 	}
 	m.aboveFloor(sentBelow, r, r.Time, "sends")
+	m.sentFirst(msg, r)
 	msg.sentAt = r.At
 	m.address(msg, r)
 	msg.from, msg.key = r.LP, r.Key
@@ -27,6 +28,8 @@ func (m *Monitor) send(r *Record) error {
 func (m *Monitor) attribute(msg *message, r *Record) {
 	p := &m.processes[r.LP]
 	switch {
+	case p.phase > starting && p.rank != r.Rank: // at start-up, on behalf of a process in another rank
+		msg.mark(certain)
 	case p.phase >= rollingBack:
 		m.silent(p, r)
 		msg.mark(orphan)
@@ -76,7 +79,7 @@ func (m *Monitor) undo(r *Record) {
 		m.notCommitted(p, i, r)
 	}
 
-	start := len(p.sent) - sentBy(p.events[i:])
+	start := p.firstSent(i)
 	end := start + int(e.sends)
 	for _, id := range p.sent[start:end] {
 		if msg := m.messages.find(id); msg != nil {
@@ -90,8 +93,8 @@ func (m *Monitor) undo(r *Record) {
 		msg.rolledBackAt = r.At
 		m.forgetPair(msg)
 	}
-	p.sent = slices.Delete(p.sent, start, end)
-	p.events = slices.Delete(p.events, i, i+1)
+	p.sent = without(p.sent, start, end)
+	p.events = without(p.events, i, i+1)
 	if i < int(p.final) {
 		p.final--
 	}
@@ -111,10 +114,31 @@ func (m *Monitor) locate(p *process, id ID, likely int) int {
 	if msg := m.messages.find(id); msg == nil || msg.standing == 0 {
 		i = int(p.final) - 1 // only a final event can outlive its message
 	}
-	for i >= 0 && p.events[i].id != id {
-		i--
+	// From both ends, or an engine that goes through its queue backwards would take quadratic time.
+	for oldest := 0; oldest <= i; oldest, i = oldest+1, i-1 {
+		if p.events[i].id == id {
+			return i
+		} else if p.events[oldest].id == id {
+			return oldest
+		}
 	}
-	return i
+	return -1
+}
+
+// firstSent gives the index in sent of what the ith event sent.
+func (p *process) firstSent(i int) int {
+	if 2*i < len(p.events) {
+		return sentBy(p.events[:i])
+	}
+	return len(p.sent) - sentBy(p.events[i:])
+}
+
+// without is slices.Delete, except that it does not move a long tail to close a gap at the front.
+func without[T any](s []T, i, j int) []T {
+	if i == 0 && len(s) > 8*(j+8) {
+		return s[j:]
+	}
+	return slices.Delete(s, i, j)
 }
 
 // sentBy counts what events sent.
@@ -153,17 +177,19 @@ type message struct {
 
 // A trail is where the facts of a message were logged.
 type trail struct {
-	sweeps                                                                 int // that it has outlived
-	spelt                                                                  string
-	sentAt, undoneAt, cancelledAt, annihilatedAt, executedAt, rolledBackAt spec.Place
+	sweeps                                              int // that it has outlived
+	spelt                                               string
+	sentAt, undoneAt, cancelledAt                       spec.Place
+	receivedAt, executedAt, rolledBackAt, annihilatedAt spec.Place
 }
 
-type fact uint8
+type fact uint16
 
 const (
 	addressed   fact = 1 << iota // to is known
 	stamped                      // time is known
 	sent                         // from and key are known
+	received                     // it entered an input queue
 	orphan                       // the event that sent it was undone
 	cancelled                    // its anti-message was released
 	annihilated                  // and met it
@@ -181,6 +207,9 @@ func newMessage(r *Record) message {
 
 // story gives the lines of a message's life as evidence.
 func (m *Monitor) story(msg *message) []spec.Evidence {
+	if msg == nil {
+		return nil
+	}
 	var lines []spec.Evidence
 	add := func(at spec.Place, format string, args ...any) {
 		if at != 0 {
@@ -190,6 +219,9 @@ func (m *Monitor) story(msg *message) []spec.Evidence {
 	add(msg.sentAt, "%s sends %s to %s, stamped %v", m.name(msg.from), msg.name(), m.name(msg.to), msg.time)
 	add(msg.undoneAt, "%s undoes the event that sent it", m.name(msg.from))
 	add(msg.cancelledAt, "%s cancels it", m.name(msg.from))
+	if msg.executedAt == 0 {
+		add(msg.receivedAt, "%s receives it", m.name(msg.to))
+	}
 	add(msg.executedAt, "%s executes it", m.name(msg.to))
 	if msg.standing == 0 {
 		add(msg.rolledBackAt, "%s rolls that back", m.name(msg.to))

@@ -20,7 +20,8 @@ func (m *Monitor) adopt(r *Record) {
 	if r.Time < rank.gvt {
 		m.breach(gvtFell, r.At, rank.adoption(), "GVT falls from %v to %v", rank.gvt, r.Time)
 	}
-	rank.gvt, rank.gvtAt, m.logsGVT = r.Time, r.At, true
+	m.logs(r)
+	rank.gvt, rank.gvtAt = r.Time, r.At
 	if r.Time < largest {
 		rank.finite = r.Time
 	}

@@ -52,11 +52,14 @@ func (m *Monitor) settleSoon() {
 	if m.respite > 0 {
 		return
 	}
-	if !m.logsGVT {
+	if !m.logged.has(GVT) {
 		m.settle(-spec.Inf)
 		return
 	}
 	passed := m.passed()
+	if passed >= largest && !m.Finite {
+		return // the run is over, and End knows better where the horizon is
+	}
 	m.settle(passed)
 	if len(m.suspects) > maxSuspects {
 		// An engine that has committed an event has not dropped what is earlier.
@@ -69,18 +72,19 @@ func (m *Monitor) settleSoon() {
 // settle judges and forgets what lies strictly below the horizon.
 func (m *Monitor) settle(horizon spec.Time) {
 	m.horizon = max(m.horizon, horizon)
-	if !m.logsGVT {
+	if !m.logged.has(GVT) {
 		m.certify()
 	}
 	waiting := 0
 	for i := range m.processes {
 		waiting += m.finalize(LP(i))
 	}
-	if waiting > maxUncommitted { // the log has no commits, or they lag far behind
+	if waiting > maxUncommitted {
 		for i := range m.processes {
-			p := &m.processes[i]
-			p.unlogged += int(max(0, p.final-p.committed))
-			p.drop(p.final)
+			if p := &m.processes[i]; !m.ranks[p.rank].logged.has(Commit) {
+				p.unlogged += int(p.final)
+				p.drop(p.final)
+			}
 		}
 	}
 	for i := range m.messages.rows {
@@ -102,7 +106,7 @@ func (m *Monitor) finalize(lp LP) int {
 	p := &m.processes[lp]
 	for ; int(p.final) < len(p.events); p.final++ {
 		e := &p.events[p.final]
-		if e.time >= m.horizon && (m.logsGVT || p.final >= p.committed || !m.retire(e)) {
+		if e.time >= m.horizon && (m.logged.has(GVT) || p.final >= p.committed || !m.retire(e)) {
 			break
 		}
 		m.latest = max(m.latest, e.time)
@@ -140,8 +144,8 @@ func (p *process) drop(n int32) {
 		return
 	}
 	p.past = p.events[n-1].time
-	p.sent = slices.Delete(p.sent, 0, sentBy(p.events[:n]))
-	p.events = slices.Delete(p.events, 0, int(n))
+	p.sent = without(p.sent, 0, sentBy(p.events[:n]))
+	p.events = without(p.events, 0, int(n))
 	p.final, p.committed = p.final-n, max(0, p.committed-n)
 }
 
@@ -151,22 +155,37 @@ func (p *process) drop(n int32) {
 func (m *Monitor) End() []spec.Finding {
 	m.found = nil
 	horizon := m.Horizon()
+	m.reconsider()
 	m.settle(horizon)
 	if m.Against != nil {
 		m.compareRest(horizon)
 	}
 	m.convict(horizon)
-	if m.finished() {
+	for i := range m.ranks {
+		if rank := &m.ranks[i]; rank.ended && rank.early > rank.gvt {
+			m.justifyCommits(rank, &Record{Op: End})
+		}
+	}
+	if m.finished() && !m.strangers {
 		for i := range m.messages.rows {
-			m.strayAnnihilation(&m.messages.rows[i])
+			m.stray(&m.messages.rows[i])
 		}
 	}
 	return m.found
 }
 
+// finalGVT is the highest GVT of a finished run, since a floor that one rank
+// adopts is a floor for all. Ranks that were cut off may not have caught up.
+func (m *Monitor) finalGVT() spec.Time {
+	if !m.logged.has(GVT) || slices.ContainsFunc(m.ranks, func(r rank) bool { return !r.ended }) {
+		return m.passed()
+	}
+	return slices.MaxFunc(m.ranks, func(a, b rank) int { return cmp.Compare(a.gvt, b.gvt) }).gvt
+}
+
 // Horizon is the time strictly below which End judges what is missing.
 func (m *Monitor) Horizon() spec.Time {
-	horizon, ended := m.passed(), false
+	horizon, ended := m.finalGVT(), false
 	for _, r := range m.ranks {
 		if r.ended {
 			horizon, ended = min(horizon, r.end), true
@@ -194,7 +213,7 @@ func (m *Monitor) convict(below spec.Time) {
 		return 0
 	}
 	slices.SortStableFunc(m.suspects, func(a, b suspect) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.time, b.time)) })
-	m.lookForStrangers()
+	m.lookForStrangers(below)
 	m.suspects = slices.DeleteFunc(m.suspects, func(s suspect) bool {
 		if s.time >= below || s.law == spec.TWSequential && s.time >= m.Against.limit() {
 			return false
@@ -211,9 +230,14 @@ func (m *Monitor) convict(below spec.Time) {
 // held against the engine.
 func (m *Monitor) Partial() bool { return m.strangers }
 
-func (m *Monitor) lookForStrangers() {
-	m.strangers = m.strangers ||
-		slices.ContainsFunc(m.suspects, m.toStranger) && slices.ContainsFunc(m.suspects, func(s suspect) bool { return s.unsent })
+func (m *Monitor) lookForStrangers(below spec.Time) {
+	var to, from bool
+	for _, s := range m.suspects {
+		if s.time < below {
+			to, from = to || m.toStranger(s), from || s.unsent
+		}
+	}
+	m.strangers = m.strangers || to && from
 }
 
 func (m *Monitor) toStranger(s suspect) bool {

@@ -8,7 +8,7 @@ var Kinds = []spec.Kind{
 	executedBelow, undoneBelow, sentBelow, cancelledBelow, gvtFell,
 	stragglerIgnored, undoneOutOfOrder, undoneNotStanding, sentIntoPast,
 	wrongState, wrongCoast, loudCoast,
-	committedEarly, commitSkipped, committedOutOfOrder, committedNotStanding, committedUndone,
+	committedEarly, committedOutOfOrder, committedNotStanding, committedUndone,
 	lost, duplicate, altered, unsent,
 	differentEvent, differentState, extraEvent, missingEvent,
 	deadlock, livelock,
@@ -26,8 +26,8 @@ var (
 
 	executedBelow  = kind(spec.TWGVTFloor, "execute", "an event is executed below GVT")
 	undoneBelow    = kind(spec.TWGVTFloor, "undo", "an event is rolled back below GVT")
-	sentBelow      = kind(spec.TWGVTFloor, "send", "a message is stamped below GVT")
-	cancelledBelow = kind(spec.TWGVTFloor, "cancel", "a message is cancelled below GVT")
+	sentBelow      = kind(spec.TWGVTFloor, "send", "a message is sent, kept or received below GVT")
+	cancelledBelow = kind(spec.TWGVTFloor, "cancel", "a message is cancelled or annihilated below GVT")
 	gvtFell        = kind(spec.TWGVTFloor, "fell", "a rank adopts a lower GVT than before")
 
 	stragglerIgnored  = kind(spec.TWOrder, "straggler", "an event is executed while a later one stands")
@@ -36,19 +36,18 @@ var (
 	sentIntoPast      = kind(spec.TWOrder, "past", "an event sends a message stamped before itself")
 
 	wrongState = kind(spec.TWRestore, "state", "the first event after a rollback starts from another state than the oldest one undone did")
-	wrongCoast = kind(spec.TWRestore, "coast", "coasting passes through another state than the first execution did, or through an undone event")
+	wrongCoast = kind(spec.TWRestore, "coast", "coasting passes through another state than the first execution did, or through an event that does not stand")
 	loudCoast  = kind(spec.TWRestore, "coast-sends", "coasting sends a message")
 
 	committedEarly       = kind(spec.TWCommit, "early", "an event is committed beyond GVT")
-	commitSkipped        = kind(spec.TWCommit, "skipped", "an event is committed while an older one of its process is not")
 	committedOutOfOrder  = kind(spec.TWCommit, "order", "an event is committed twice, or after a newer one")
 	committedNotStanding = kind(spec.TWCommit, "not-standing", "what is committed is not among the process's uncommitted events")
 	committedUndone      = kind(spec.TWCommit, "undone", "a committed event is rolled back")
 
 	lost      = kind(spec.TWDelivery, "lost", "GVT passes a standing message that is not executed")
-	duplicate = kind(spec.TWDelivery, "duplicate", "a message is executed while an earlier execution of it stands")
+	duplicate = kind(spec.TWDelivery, "duplicate", "a message is received twice, or executed while an earlier execution of it stands")
 	altered   = kind(spec.TWDelivery, "altered", "a message arrives at another process or time than it was sent for")
-	unsent    = kind(spec.TWDelivery, "unsent", "a message is executed that nobody sent, or that was already final")
+	unsent    = kind(spec.TWDelivery, "unsent", "a message arrives that nobody had sent, or that was already final")
 
 	differentEvent = kind(spec.TWSequential, "event", "a process commits another message with the same stamp than in the sequential run, as when ties are ordered differently")
 	differentState = kind(spec.TWSequential, "state", "a process commits an event from another state than in the sequential run")

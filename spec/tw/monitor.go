@@ -38,8 +38,8 @@ type Monitor struct {
 	// horizon is the time below which all is settled.
 	horizon  spec.Time
 	suspects []suspect
-	// Optional lines are missed only in a log that has some.
-	logsGVT, logsCancel, logsAnnihilate bool
+	// logged holds the optional ops that any rank has shown.
+	logged ops
 
 	tally `explore:"-"`
 }
@@ -50,12 +50,16 @@ type tally struct {
 	respite   int       // records until settling is worth its cost again
 	latest    spec.Time // of the final events
 	strangers bool      // a rank's log seems to be missing
+	passedBy  int       // events that a newer one's commit passed over
+	blind     bool      // a commit came after its event was forgotten
+	excused   []message // two a rank, and two for processes with no known rank
 }
 
 type rank struct {
-	gvt   spec.Time // -Inf until one is adopted
-	end   spec.Time
-	ended bool
+	gvt    spec.Time // -Inf until one is adopted
+	end    spec.Time
+	ended  bool
+	logged ops
 	// early is the latest commit that waits for a GVT to justify it; overdue
 	// says that something other than a commit came first.
 	early   spec.Time
@@ -75,7 +79,7 @@ type process struct {
 	final, committed int32
 	// past is the time of the newest event dropped.
 	past spec.Time
-	// unlogged counts the events that were dropped before their commit was seen.
+	// unlogged counts the events that were dropped before the rank's first commit.
 	unlogged int
 	phase    phase
 	// restored is the state that the next event must start from, if not zero.
@@ -141,13 +145,13 @@ func (m *Monitor) Observe(r *Record) ([]spec.Finding, error) {
 		m.settleSoon()
 	case Commit:
 		m.commit(r)
-		if !m.logsGVT {
+		if !m.logged.has(GVT) {
 			m.settleSoon()
 		}
 	case End:
 		rank.ended, rank.end = true, r.Time
 	case Receive:
-		m.address(m.open(r), r)
+		m.receive(r)
 	case Cancel:
 		m.cancel(r)
 	case Annihilate:

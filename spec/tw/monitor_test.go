@@ -114,7 +114,7 @@ var stories = []struct {
 	{story: twoEvents + "gvt 5; undo A 2", want: kinds(undoneBelow)},
 	{story: twoEvents + "gvt 5; commit A 1; commit A 2; gvt 5; undo A 2", want: kinds(undoneBelow)},
 	{story: "send A 1 A 2; execute A 1 2; gvt 3; send A 2 B 2.5; end 2", want: kinds(sentBelow)},
-	{story: undoes + redoes + "gvt 5; cancel A 2", want: kinds(cancelledBelow)},
+	{story: undoes + redoes + "gvt 5; cancel A 2", want: kinds(cancelledBelow, uncancelled)},
 	{story: undoes + redoes + "gvt 5; cancel A 2; 1: gvt 1", want: kinds(cancelledBelow)},
 	{story: "gvt 3; gvt 2", want: kinds(gvtFell)},
 
@@ -142,7 +142,7 @@ var stories = []struct {
 	{story: twoEvents + "gvt 1; commit A 1; commit A 2; gvt 3", want: kinds(committedEarly)},
 	{story: twoEvents + "gvt 1; commit A 1; send A 3 B 9; gvt 3", want: kinds(committedEarly)},
 	{story: twoEvents + "commit A 1; send A 3 B 9; gvt 3", want: kinds(committedEarly)},
-	{story: twoEvents + "gvt 5; commit A 2; commit A 1", want: kinds(commitSkipped, committedOutOfOrder)},
+	{story: twoEvents + "gvt 5; commit A 2; commit A 1", want: kinds(committedOutOfOrder)},
 	{story: twoEvents + "gvt 5; commit A 1; commit A 1", want: kinds(committedOutOfOrder)},
 	{story: twoEvents + "gvt 5; commit A 1; gvt 5; commit A 1", want: kinds(committedNotStanding)},
 	{story: twoEvents + "undo A 2; commit A 2", want: kinds(committedNotStanding)},

@@ -22,12 +22,12 @@ func (m *Monitor) stuck(r *Record) {
 // as shown, unless GVT stopped short of the end time. That is no breach: a
 // model may stop on a condition of its own.
 func (m *Monitor) finished() bool {
-	reached := true
+	gvt, reached := m.finalGVT(), m.logged.has(GVT)
 	for _, r := range m.ranks {
 		if !r.ended {
 			return false
 		}
-		reached = reached && r.gvt >= min(r.end, largest)
+		reached = reached && gvt >= min(r.end, largest)
 	}
 	if reached {
 		m.Exercised.Add(spec.TWProgress)
