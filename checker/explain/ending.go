@@ -50,8 +50,8 @@ func replay(h *history.History, names hla.Names, log *logs.Log, algorithm galt.A
 	return e
 }
 
-// follow lets the algorithm take over at the first NMR or NMRA that is never
-// granted. The log shows that its stored GALTs did not stick before that.
+// follow lets the algorithm take over at the first regulator's NMR or NMRA that is
+// never granted. The log shows that its stored GALTs did not stick before that.
 func (e *ending) follow(algorithm galt.Algorithm) {
 	for i := range e.Records {
 		if r := &e.Records[i]; r.Op < hla.Quiet && r.Error == "" {
@@ -71,7 +71,7 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 			headless = append(headless, e.names.Fed(r.Fed))
 		}
 		begun[r.Fed] = true
-		if !tookOver && r.Op.IsNext() && e.members[r.Fed].request == r {
+		if !tookOver && r.Op.IsNext() && e.members[r.Fed].request == r && int(r.Fed) < len(m.Federates) && m.Federates[r.Fed].Regulating() {
 			tookOver = true
 			w := m.Window()
 			for j := range m.Federates {
@@ -182,7 +182,7 @@ func (e *ending) findGaps(log *logs.Log) {
 		e.gaps = append(e.gaps, fmt.Sprintf("the last line is cut off in %s, as when a run is killed", some(cut)))
 	}
 	if !e.Ragged {
-		if e.Order == hla.LockStep && e.Records[len(e.Records)-1].Op != hla.Quiet {
+		if e.Records[len(e.Records)-1].Op != hla.Quiet {
 			e.gaps = append(e.gaps, "the log ends without a quiet line, so callbacks may still have been on their way")
 		}
 		return

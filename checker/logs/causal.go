@@ -14,16 +14,24 @@ import (
 // it arrives and cancelled before it is annihilated; and the ranks keep pace by
 // their GVTs. Where a faulty log allows no such order, ranks' own orders prevail.
 func (l *Log) Causal(processes *Processes) ([]tw.Record, error) {
-	ranks := make([][]tw.Record, len(l.Files))
+	pieces := make([][][]tw.Record, len(l.Files)) // one slice a rank would be copied again and again as it grew
 	for stream := l.TimeWarp(processes); ; {
 		records, err := stream.Next()
 		if errors.Is(err, io.EOF) {
-			return interleave(ranks), nil
+			break
 		} else if err != nil {
 			return nil, err
 		}
-		ranks[records[0].Rank] = append(ranks[records[0].Rank], records...)
+		pieces[records[0].Rank] = append(pieces[records[0].Rank], slices.Clone(records))
 	}
+	ranks := make([][]tw.Record, len(pieces))
+	for i := range pieces {
+		ranks[i], pieces[i] = slices.Concat(pieces[i]...), nil
+	}
+	if len(ranks) == 1 {
+		return ranks[0], nil
+	}
+	return interleave(ranks), nil
 }
 
 // A cause is a Send or a Cancel.
@@ -50,7 +58,9 @@ func interleave(ranks [][]tw.Record) []tw.Record {
 	take := func(rank int) {
 		r := ranks[rank][0]
 		order, ranks[rank] = append(order, r), ranks[rank][1:]
-		delete(awaited, cause{r.Op, r.ID})
+		if r.Op == tw.Send || r.Op == tw.Cancel {
+			delete(awaited, cause{r.Op, r.ID})
+		}
 	}
 	for len(order) < total {
 		ranks = slices.DeleteFunc(ranks, func(records []tw.Record) bool { return len(records) == 0 })

@@ -78,7 +78,7 @@ const looks = {
   anti: {
     legend: "anti-message",
     draw: (at) => message(at, at.size * 4, "hollow", 11),
-    labels: (at) => midway(at).map(({ x, y }) => ({ x: x + (at.y2 > at.y ? 16 : -16), y: y - 8, anchor: at.y2 > at.y ? "start" : "end" })),
+    labels: (at) => midway(at).map(({ x, y }) => ({ x: x + (at.y2 > at.y ? 26 : -26), y: y - 8, anchor: at.y2 > at.y ? "start" : "end" })),
   },
   straggler: { legend: "straggler", draw: (at) => message(at, 0, "solid", 12) },
   request: {
@@ -86,6 +86,7 @@ const looks = {
     draw: ({ x, x2, y, size }) => [path(`M${x},${y} v${-2 * size - 2} H${x2}`), path(`M${x2 - 6},${y - 2 * size - 2} h12 l-6,11 Z`, "hollow")],
     labels: ({ x2, y, size }) => [...(size > 5 ? [{ x: x2, y: y - 2 * size - 8 }] : []), { x: x2 + 9, y: y - size, anchor: "start" }],
   },
+  evidence: { draw: ({ x, y, size }) => [circle(x, y, size + 7, "")], labels: beside },
   galt: {
     legend: "GALT",
     draw: ({ x, y, size }) => [path(`M${x - 5},${y - size - 3} h5 v${2 * size + 6} h-5`)],
@@ -99,7 +100,6 @@ const looks = {
   event: { legend: "handled", draw: ({ x, y, size }) => [circle(x, y, size, "solid")], labels: above },
   committed: { legend: "committed", draw: ({ x, y, size }) => [path(`M${x - size},${y - size} h${2 * size} v${2 * size} h${-2 * size} Z`, "solid")], labels: above },
   grant: { legend: "grant", draw: ({ x, y, size }) => [path(`M${x},${y - size - 1} l${size + 1},${size + 1} l${-size - 1},${size + 1} l${-size - 1},${-size - 1} Z`, "solid")], labels: (at) => above(at).reverse() },
-  evidence: { draw: ({ x, y, size }) => [circle(x, y, size + 7, "")], labels: beside },
   finding: { draw: ({ x, y, size }) => [circle(x, y, size + 9, "")], labels: beside },
 };
 const arrows = ["void", "retracted", "message", "unordered", "flying", "anti", "straggler"];
@@ -147,7 +147,7 @@ class Typesetter {
  */
 function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
   const width = Math.max(480, canvas.clientWidth), n = Math.max(1, scene.lanes.length);
-  const pitch = Math.max(27, Math.min(110, (scene.graph ? 400 : 320) / n)), size = pitch < 45 ? 4.5 : 7, small = pitch < 45;
+  const pitch = Math.max(27, Math.min(110, ((scene.graph ? 0.44 : 0.33) * innerHeight) / n)), size = pitch < 45 ? 4.5 : 7, small = pitch < 45;
   const names = scene.lanes.map((name) => clipped(name, 12));
   const left = 24 + Math.max(1, ...names.map((name) => [...name].length)) * (small ? 7.5 : 10), right = width - 14;
   const top = 26, bottom = top + n * pitch + 12;
@@ -185,7 +185,7 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
   for (const [kind, { legend: words, draw }] of Object.entries(looks).reverse()) {
     if (!words || !kinds.has(kind)) continue;
     const long = [...arrows, "request", "output", "window"].includes(kind) ? 30 : 0;
-    const need = Math.max(long, 10) + 24 + words.length * 6;
+    const need = Math.max(long, 10) + 26 + words.length * 5.8;
     if (column + need > width - 60) [column, row] = [14, row + 20];
     const offset = { undone: -11, output: -11, request: 6 }[kind] ?? 0, flat = long && kind !== "request" && kind !== "output" || kind === "gvt";
     const at = { x: column + 6 - Math.min(long, 6), y: row + offset, x2: column + Math.max(long - (kind === "request" ? 6 : 0), 6), y2: row + offset, top: row + 7, bottom: row - 7, size: flat ? 0 : 5 };

@@ -69,7 +69,7 @@ func (r *reading) federation() (*scene, error) {
 	if ending.Algorithm != nil {
 		algorithm = ending.Algorithm.Name
 	}
-	f.caveat("Output times, GALT, the window and the wait-for graph are the reference's, by the %s algorithm. The RTI may have known less.", algorithm)
+	f.caveat("GALT and all that follows from it are the reference's, by the %s algorithm. The RTI may have known less.", algorithm)
 	for line := range strings.Lines(ending.String()) {
 		f.Ending = append(f.Ending, text(strings.TrimSuffix(line, "\n")))
 	}

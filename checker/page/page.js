@@ -59,7 +59,8 @@ function ring(kind, step, label) {
 function drawPictures() {
   const marks = scene.marks.filter((m) => m.from <= now && now < (m.until ?? Infinity));
   const flags = breaches.flatMap(({ step, law }) => ring("finding", step, step === now ? law : ""));
-  const evidence = scene.findings.flatMap((f) => (f.step === now ? f.evidence : [])).flatMap((e) => ring("evidence", e.step, e.place));
+  const evidence = [...new Map(scene.findings.flatMap((f) => (f.step === now ? f.evidence : [])).map((e) => [e.step, e.place]))]
+    .flatMap(([step, place]) => ring("evidence", step, place));
   drawDiagram(canvas, scene, { marks: [...marks, ...flags, ...evidence], ...range([...evidence.map((m) => m.time), scene.steps[now].time]), recent: span >= last ? 0 : now - span / 3, here: scene.steps[now], kinds });
   if (scene.graph) drawGraph(typed("graph", SVGSVGElement), scene, marks);
 }
@@ -200,8 +201,9 @@ document.title = part("title").textContent = scene.title;
 part("verdict").className = scene.verdict;
 part("verdict").textContent = { holds: "✓ the laws hold", violated: "✗ a law is broken", inconclusive: "? inconclusive" }[scene.verdict];
 document.body.className = scene.lanes.length > 8 ? "many" : scene.graph ? "wordy" : "few";
+document.body.classList.toggle("sparse", scene.lanes.length <= 4 && !scene.graph && cards.length === 0);
 part("columns").append(...columns.map(({ box }) => box));
-part("findings").append(...cards);
+part("findings").append(html("h2", "", cards.length === 1 ? "1 finding" : `${cards.length} findings`), ...cards);
 part("findings").hidden = cards.length === 0;
 part("waits").hidden = part("end").hidden = !scene.graph;
 part("summary").textContent = "At the end of the log: " + scene.ending[0];

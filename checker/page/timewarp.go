@@ -49,7 +49,7 @@ type message struct {
 	cancelled, annihilated              bool
 
 	arrow, anti, dot slot
-	counted          [places]bool
+	counted          tally
 }
 
 // The places in which a pending message may be.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/warpcheck/warpcheck/spec"
@@ -215,7 +216,7 @@ func (w *warp) redraw(m *message) {
 		dot.Kind = "committed"
 	case m.executed:
 		dot.Kind = "event"
-	case m.counted[inQueue]:
+	case m.counted.in[inQueue]:
 		dot.Kind = "pending"
 	}
 	w.show(&m.arrow, arrow)
@@ -227,15 +228,29 @@ func (w *warp) redraw(m *message) {
 func (w *warp) count(m *message) {
 	waits := (m.sent || m.received) && !m.executed && !m.committed && !w.void(m)
 	arrived := m.received || !w.logged[tw.Receive]
-	for place, is := range [places]bool{waits && arrived, waits && !arrived, m.sent && m.cancelled && !w.void(m)} {
-		stamps := &w.processes[m.to].pending[place]
-		if k, found := slices.BinarySearch(*stamps, m.stamp); is && !m.counted[place] {
-			*stamps = slices.Insert(*stamps, k, m.stamp)
-		} else if found && !is && m.counted[place] {
-			*stamps = slices.Delete(*stamps, k, k+1)
+	was := m.counted
+	m.counted = tally{m.to, m.stamp, [places]bool{waits && arrived, waits && !arrived, m.sent && m.cancelled && !w.void(m)}}
+	for place := range places {
+		if stamps, k := w.after(was, place); was.in[place] {
+			*stamps = slices.Delete(*stamps, k-1, k)
 		}
-		m.counted[place] = is
+		if stamps, k := w.after(m.counted, place); m.counted.in[place] {
+			*stamps = slices.Insert(*stamps, k, m.stamp)
+		}
 	}
+}
+
+// A tally says which lists hold a message's stamp. A faulty log may execute it elsewhere, or at another time.
+type tally struct {
+	to    tw.LP
+	stamp spec.Time
+	in    [places]bool
+}
+
+// after finds the end of a stamp's run in a list.
+func (w *warp) after(t tally, place int) (*[]spec.Time, int) {
+	stamps := &w.processes[t.to].pending[place]
+	return stamps, sort.Search(len(*stamps), func(k int) bool { return (*stamps)[k] > t.stamp })
 }
 
 // refresh brings the clocks, the pending stamps and GVT up to date.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -38,8 +39,9 @@ func viewCommand() *cobra.Command {
 			if options.Stdin = cmd.InOrStdin(); cmd.Flags().Changed("time") {
 				options.Time = new(spec.Time(time))
 			}
-			if ext := strings.ToLower(filepath.Ext(out)); ext != ".html" && ext != ".htm" { // a slip of the hand must not replace a log
-				return fmt.Errorf("the page's name must end in .html, and %s does not", out)
+			// "-o logs/*" must not cost anybody a log.
+			if old, err := os.Stat(out); err == nil && old.Size() > 0 && !strings.HasPrefix(strings.ToLower(filepath.Ext(out)), ".htm") {
+				return fmt.Errorf("%s exists and is not named as a page, so it is left alone; give -o FILE.html", out)
 			}
 			html, err := page.Paths(paths, options)
 			if err != nil {
