@@ -17,7 +17,7 @@ func (m *Manager) regulationTime(f *Federate) (t spec.Time, ok bool) {
 		}
 	}
 	for _, t := range [...]spec.Time{f.Time, promised.Time, promised.Least()} {
-		if t >= f.Time && !spec.From(t+f.Lookahead).Less(promised) {
+		if !spec.From(t + f.Lookahead).Less(promised) {
 			return t, true
 		}
 	}

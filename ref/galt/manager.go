@@ -9,11 +9,13 @@
 // nothing. A federate's GALT is the least output time of the others, and its
 // request is granted once GALT has reached what it needs. How output times are
 // worked out is the [Algorithm].
+//
+// The paper is in four files: manager.go (want and ELT), algorithm.go (output
+// times), window.go (GALT and what a request needs) and step.go (the grant).
+// The others each add one service of the standard, or one way to run a manager.
 package galt
 
 import (
-	"slices"
-
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
@@ -120,55 +122,6 @@ func (f *Federate) apply(r *hla.Record) {
 	for len(f.Sent) > 0 && f.Sent.Next() <= f.Time {
 		f.Sent.Pop()
 	}
-}
-
-// send queues a message for its receivers: in timestamp order if it has a
-// stamp, its sender regulates and the receiver is constrained.
-func (m *Manager) send(r *hla.Record) {
-	msg, ordered := m.message(r)
-	var reached []hla.Fed
-	for _, to := range m.subscribers(r) {
-		if !m.joined(to) {
-			continue
-		}
-		m.Federates[to].enqueue(msg, ordered)
-		if r.ID != 0 {
-			reached = append(reached, to)
-		}
-	}
-	if ordered && r.ID != 0 {
-		msg.To = reached
-		m.Federates[r.Fed].Sent.Push(msg)
-	}
-}
-
-func (m *Manager) message(r *hla.Record) (_ Message, ordered bool) {
-	return Message{Time: r.Time, ID: r.ID, Untimed: r.Untimed}, m.Federates[r.Fed].Regulating() && !r.Untimed
-}
-
-func (f *Federate) enqueue(msg Message, ordered bool) {
-	if ordered && f.Constrained() {
-		f.Queue.Push(msg)
-	} else {
-		f.Inbox = append(f.Inbox, msg)
-	}
-}
-
-// subscribers are those that a send lists, each once, or else everybody but the sender.
-func (m *Manager) subscribers(r *hla.Record) []hla.Fed {
-	if !r.Unaddressed {
-		if len(r.To) < 2 {
-			return r.To
-		}
-		return slices.Compact(slices.Sorted(slices.Values(r.To)))
-	}
-	var others []hla.Fed
-	for i := range hla.Fed(len(m.Federates)) {
-		if i != r.Fed {
-			others = append(others, i)
-		}
-	}
-	return others
 }
 
 func (m *Manager) joined(i hla.Fed) bool {

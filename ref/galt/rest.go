@@ -39,7 +39,7 @@ func (m *Manager) round(out []hla.Record, allow func(Step, spec.Bound) bool) (_ 
 	n := hla.Fed(len(m.Federates))
 	m.later = slices.Grow(m.later[:0], int(n)+1)[:n+1]
 	m.later[n] = spec.Never
-	for i := n - 1; i >= 0; i-- {
+	for i := n - 1; i > 0; i-- {
 		m.later[i] = m.later[i+1].Min(m.Output(i))
 	}
 	earlier := spec.Never

@@ -23,7 +23,7 @@ func (f *Federate) retractionRefusal(id hla.ID) string {
 func (m *Manager) retract(sender hla.Fed, id hla.ID) {
 	sent := &m.Federates[sender].Sent
 	k := find(*sent, id)
-	if k < 0 {
+	if k < 0 { // another RTI accepted what this one would refuse
 		return
 	}
 	for _, to := range sent.remove(k).To {
@@ -35,7 +35,7 @@ func (m *Manager) retract(sender hla.Fed, id hla.ID) {
 
 // drop takes a message out of the federate's queues, and reports whether it was there.
 func (f *Federate) drop(id hla.ID) bool {
-	if len(f.Inbox) > 0 && f.Inbox[0].ID == id {
+	if len(f.Inbox) > 0 && f.Inbox[0].ID == id { // the usual case in Follow, which must not search a long queue for it
 		f.Inbox = f.Inbox[1:]
 	} else if k := find(f.Queue, id); k >= 0 {
 		f.Queue.remove(k)

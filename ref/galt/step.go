@@ -42,6 +42,8 @@ func (m *Manager) Steps(steps []Step) []Step {
 	return steps
 }
 
+// stepsFor appends the steps for one federate. What it waits for is inside the
+// window once its GALT has reached what it needs.
 func (m *Manager) stepsFor(i hla.Fed, galt spec.Bound, steps []Step) []Step {
 	f := &m.Federates[i]
 	if len(f.Retracted) > 0 || len(f.Inbox) > 0 && f.receptive() {
@@ -69,11 +71,7 @@ func (m *Manager) stepsFor(i hla.Fed, galt spec.Bound, steps []Step) []Step {
 
 // Take takes an enabled step, and appends its callbacks to out.
 func (m *Manager) Take(s Step, out []hla.Record) []hla.Record {
-	var galt spec.Bound
-	if s.Kind == Update || m.Federates[s.Fed].Request == hla.FQR {
-		galt = m.GALT(s.Fed)
-	}
-	return m.take(s, galt, out)
+	return m.take(s, m.GALT(s.Fed), out)
 }
 
 func (m *Manager) take(s Step, galt spec.Bound, out []hla.Record) []hla.Record {
@@ -94,37 +92,14 @@ func (m *Manager) take(s Step, galt spec.Bound, out []hla.Record) []hla.Record {
 	return out
 }
 
+// grant delivers the messages up to what the federate wants, and moves it there.
+// A flush delivers them all, and moves it only as far as is safe.
 func (f *Federate) grant(i hla.Fed, galt spec.Bound, out []hla.Record) []hla.Record {
 	t, covered := f.Want(), f.Want()
 	if f.Request == hla.FQR && f.Constrained() {
 		t, covered = max(f.Time, min(f.Requested, galt.Time, f.Queue.Next())), spec.Inf
 	}
 	return f.callback(i, hla.Grant, t, f.deliverUpTo(i, covered, out))
-}
-
-// receptive reports whether the federate may be given receive-order messages.
-func (f *Federate) receptive() bool { return !f.Constrained() || f.Advancing() || f.Asynchronous }
-
-func (f *Federate) deliverUnordered(i hla.Fed, out []hla.Record) []hla.Record {
-	for _, id := range f.Retracted {
-		out = append(out, hla.Record{Op: hla.RequestRetraction, Fed: i, ID: id})
-	}
-	f.Retracted = f.Retracted[:0]
-	if f.receptive() {
-		for _, msg := range f.Inbox {
-			out = append(out, hla.Record{Op: hla.Receive, Fed: i, ID: msg.ID, Time: msg.Time, Untimed: msg.Untimed, ReceiveOrder: true})
-		}
-		f.Inbox = f.Inbox[:0]
-	}
-	return out
-}
-
-func (f *Federate) deliverUpTo(i hla.Fed, t spec.Time, out []hla.Record) []hla.Record {
-	for len(f.Queue) > 0 && f.Queue.Next() <= t {
-		msg := f.Queue.Pop()
-		out = append(out, hla.Record{Op: hla.Receive, Fed: i, ID: msg.ID, Time: msg.Time})
-	}
-	return out
 }
 
 func (f *Federate) callback(i hla.Fed, op hla.Op, t spec.Time, out []hla.Record) []hla.Record {
