@@ -5,6 +5,7 @@ import (
 
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
 type times = []spec.Time
@@ -99,6 +100,30 @@ var stories = []struct {
 	{"retraction reaches into receive order, and not to a federate that joined again", "", times{1, 1}, `
 		A send 1 B 5, A send 2 B 6, A send 3 B 7, B disableTimeConstrained, A retract 2 -> B gets m1, B gets m3
 		B resign, B join, A retract 1`},
+	{"a message to everybody is not for its sender", "", times{1, 1}, `
+		A send 1 * 1, A FQR 0, B FQR 0 -> A at 0, B gets m1@1, B at 0`},
+	{"a subscriber that has not joined does not stop the rest", "", times{1, 1, 1}, `
+		B resign, A send 1 B C 1, A send 2 C C 2, C FQR 0 -> C gets m1@1, C gets m2@2, C at 0`},
+	{"only a regulator's stamps are held to a floor, and only its messages can be retracted", "", times{1, 1}, `
+		A disableTimeRegulation, A send 1 B -1, A send 2 B 9, A enableTimeRegulation 1 -> A regulates 0
+		A retract 2, B TAR 0 -> MessageCanNoLongerBeRetracted, B gets m1, B gets m2, B at 0`},
+	{"a request for retraction does not bring receive-order messages with it", "", times{1, 1}, `
+		A send 1 B 5, B FQR 0 -> B gets m1@5, B at 0
+		A send 2 B, A retract 1 -> B retracts m1`},
+	{"a late regulator that stays where it is receives nothing", "", times{0, 0}, `
+		A disableTimeRegulation, B send 1 A 0, A enableTimeRegulation 1 -> A regulates 0`},
+	{"a listener's reply bounds only an asker that can send to it", "", times{1, 1, 1}, `
+		C resign, B TAR 7, A queryGALT -> 8
+		A disableTimeRegulation -> B at 7
+		B NMR 9, A queryGALT -> 10, B at 9
+		A enableTimeRegulation 1, B disableTimeConstrained -> A regulates 0
+		B NMR 20, A queryGALT -> 21, B at 20`},
+	{"LITS is GALT if that is below the queue", "", times{1, 1}, `
+		B send 1 A 5, A queryLITS -> 1`},
+	{"no kind of advance may follow another", "", times{1, 1}, `
+		A TAR 5, A TARA 6, A NMRA 6, A FQR 6 -> InTimeAdvancingState, InTimeAdvancingState, InTimeAdvancingState`},
+	{"regulation that is pending is not on", "", times{}, `
+		A join, A enableTimeRegulation 1, A disableTimeRegulation -> TimeRegulationIsNotEnabled, A regulates 0`},
 	{"refusals", "", times{1, 1}, `
 		C TAR 1, A join -> FederateNotExecutionMember, FederateAlreadyExecutionMember
 		A enableTimeRegulation 1, A enableTimeConstrained -> TimeRegulationAlreadyEnabled, TimeConstrainedAlreadyEnabled
@@ -116,6 +141,14 @@ var stories = []struct {
 		A queryGALT, B queryGALT -> 0.5, 0.5`},
 	{"one listener alone follows the others", "conventional", times{1, 1}, `
 		A NMR 5, B TAR 3 -> B at 3`},
+	{"a stored GALT falls as well as rises", "conventional", times{1, 3}, `
+		B TAR 2, A NMR 9, steps -> [B grant], B at 2
+		C join, C enableTimeRegulation 3, C regulate, steps -> C regulates 0, [A update]
+		C resign, steps -> [A update]`},
+	{"only a listener has a stored GALT to update", "conventional", times{1, 1}, `
+		A TAR 5, steps -> []`},
+	{"and only if the algorithm reads it", "window", times{1, 1}, `
+		A NMR 5, steps -> []`},
 	{"null messages creep out of it", "null-message", times{0.5, 0.5}, `
 		A NMR 5, B NMR 7 -> A at 5`},
 	{"but not with zero lookaheads", "null-message", times{0, 0}, `
@@ -138,24 +171,32 @@ func TestStories(t *testing.T) {
 	}
 }
 
-func TestRemote(t *testing.T) {
-	m := federation(galt.SlidingWindow{}, 1, 1)
-	remote := galt.NewRemote(m, m)
-	play(t, &remote, `
-		A send 1 B 2, A NMR 10, B NMR 10, A TAR 11 -> InTimeAdvancingState, B gets m1@2, B at 2
-		B queryLogicalTime, B queryGALT -> 2, unsupported
-		B send 2 A 3, B send 3 A 9, B retract 3, B resign -> A gets m2@3, A at 3
-		A NMR 10 -> A at 10
-		C join, C enableTimeRegulation 2, C send 4 A 0 -> C regulates 10
-		A TAR 11 -> A gets m4, A at 11`)
+// timid promises no more than that nothing is sent before time began.
+type timid struct{ galt.SlidingWindow }
+
+func (timid) Output(*galt.Federate) spec.Bound { return spec.From(0) }
+
+func TestALowGALTTakesNobodyBack(t *testing.T) {
+	m := federation(galt.SlidingWindow{}, 1, 1, 1)
+	play(t, m, "C disableTimeConstrained, A TAR 5, B TAR 5, C TAR 5 -> A at 5, B at 5, C at 5")
+	m.Algorithm = timid{}
+	play(t, m, `
+		A queryGALT, C queryGALT, A FQR 9 -> 5.000000000000001, 0, A at 5
+		D join, D enableTimeConstrained -> D constrained 0
+		D enableTimeRegulation 1`) // it must be moved to 5, and so waits for GALT
+
+	do(m, "E join, E enableTimeRegulation 1, E enableTimeConstrained")
+	if callbacks, _ := m.Rest(nil); len(callbacks) != 1 || show(callbacks[0]) != "E regulates 5" {
+		t.Errorf("once E is moved its constraint must wait too, but got %v", callbacks)
+	}
 }
 
-func TestPeers(t *testing.T) {
-	peers := galt.NewPeers(federation(galt.NullMessage{}, 1, 1))
-	play(t, &peers, `
-		A send 1 B 2, A NMR 10, B NMR 10 -> B gets m1@2, B at 2
-		B send 2 A 2, B retract 2 -> InvalidLogicalTime, unsupported
-		B resign -> A at 10`)
+func TestNoFederateHasANegativeNumber(t *testing.T) {
+	m, r := federation(galt.SlidingWindow{}, 1), hla.Record{Op: hla.Join, Fed: -1}
+	m.Follow(&r)
+	if m.Call(&r); r.Error != "RTIinternalError" {
+		t.Errorf("joining gave %q", r.Error)
+	}
 }
 
 func TestNamed(t *testing.T) {

@@ -72,6 +72,41 @@ func TestFollowALogThatEndsInTheMiddleOfAnAdvance(t *testing.T) {
 	}
 }
 
+func TestFollowALogThatBreaksTheLaws(t *testing.T) {
+	receive := func(stamp spec.Time) hla.Record { return hla.Record{Op: hla.Receive, ID: 1, Time: stamp} }
+	for _, c := range []struct {
+		name      string
+		log       []hla.Record
+		requested spec.Time
+	}{
+		{"a delivery does not shorten a TAR", []hla.Record{parse("A TAR 5"), receive(3)}, 5},
+		{"nor does one lengthen an NMR", []hla.Record{parse("A NMR 5"), receive(7)}, 5},
+		{"or turn it into the past", []hla.Record{parse("A NMR 5"), receive(-1)}, 0},
+		{"a stranger's call, and a retraction of nothing", []hla.Record{parse("C TAR 5"), parse("A retract 9")}, 0},
+		{"a grant that leaves no stamp", []hla.Record{parse("A TAR inf"), {Op: hla.Grant, Time: spec.Inf}}, 0},
+	} {
+		m := federation(galt.SlidingWindow{}, 1, 1)
+		for _, r := range c.log {
+			m.Follow(&r)
+		}
+		if len(m.Federates) != 2 || m.Federates[0].Requested != c.requested {
+			t.Errorf("%s: %+v", c.name, m.Federates)
+		}
+	}
+}
+
+func TestFollowLeavesWhatTheLogStillOwes(t *testing.T) {
+	m := federation(galt.Conventional{}, 1, 1)
+	for _, r := range []hla.Record{
+		parse("B send 1 A 8"), parse("B send 2 A 9"), {Op: hla.Receive, ID: 1, Time: 8}, {Op: hla.Receive, ID: 2, Time: 9},
+		parse("B retract 1"), parse("B retract 2"), {Op: hla.RequestRetraction, ID: 1},
+		parse("A NMR 7"), parse("B modifyLookahead 3"),
+	} {
+		m.Follow(&r)
+	}
+	play(t, m, "steps -> [A deliver], A retracts m2") // and no update, which no log would show
+}
+
 func TestRestGivesUpOnACreepAndSaysSo(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes millions of steps")
@@ -95,6 +130,24 @@ func TestACloneGoesItsOwnWay(t *testing.T) {
 	play(t, m, "A send 1 B 2, A send 2 B 3, A send 3 B")
 	play(t, m.Clone(), "A retract 1, A send 4 B, B FQR 0 -> B gets m3, B gets m4, B gets m2@3, B at 0")
 	play(t, m, "A retract 2, B FQR 0 -> B gets m3, B gets m1@2, B at 0")
+
+	do(m, "A retract 1, A send 5 B, A send 6 B 7, A send 7 B 8, A send 8 B 9")
+	play(t, m.Clone(), "B FQR 0, B grant, A send 9 B, A retract 6 -> B retracts m1, B gets m5, B gets m6@7, B gets m7@8, B gets m8@9, B at 0, B retracts m6")
+	play(t, m, "A retract 6, B FQR 0 -> B retracts m1, B gets m5, B gets m7@8, B gets m8@9, B at 0")
+}
+
+func TestRetractionLeavesTheQueueInOrder(t *testing.T) {
+	play(t, federation(galt.SlidingWindow{}, 1, 1), `
+		A send 1 B 2, A send 2 B 7, A send 3 B 3, A send 4 B 8, A send 5 B 9, A send 6 B 6, A send 7 B 4, A retract 4
+		B FQR 0 -> B gets m1@2, B gets m3@3, B gets m7@4, B gets m6@6, B gets m2@7, B gets m5@9, B at 0`)
+}
+
+func TestSortedQueuesOfTheSameMessagesAreEqual(t *testing.T) {
+	want := galt.Queue{{Time: 1, ID: 4}, {Time: 2, ID: 2}, {Time: 2, ID: 3}, {Time: 3, ID: 1}}
+	got := galt.Queue{want[3], want[2], want[0], want[1]}
+	if got.Sort(); !cmp.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
 
 func TestQueueIsAPriorityQueue(t *testing.T) {

@@ -2,6 +2,7 @@ package galt_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,8 +40,10 @@ func parse(text string) hla.Record {
 			r.To = append(r.To, hla.Fed(word[0]-'A'))
 		case k == 0 && (r.Op == hla.Send || r.Op == hla.Retract):
 			r.ID = hla.ID(x)
+		case r.Op == hla.EnableRegulation || r.Op == hla.ModifyLookahead:
+			r.Lookahead = spec.Time(x)
 		default:
-			r.Time, r.Lookahead, r.Untimed = spec.Time(x), spec.Time(x), false
+			r.Time, r.Untimed = spec.Time(x), false
 		}
 	}
 	return r
@@ -52,7 +55,7 @@ func show(r hla.Record) string {
 		return r.Error
 	case r.Op == hla.QueryLookahead:
 		return r.Lookahead.String()
-	case r.Op.IsQuery() && r.Untimed:
+	case r.Op.IsQuery() && r.Untimed && r.Time == 0:
 		return "undefined"
 	case r.Op.IsQuery():
 		return r.Time.String()
@@ -68,28 +71,46 @@ func show(r hla.Record) string {
 	return ""
 }
 
-// play makes the calls of each line, and compares all that comes of them, up to
+func name(s galt.Step) string { return fmt.Sprint(hla.Names{}.Fed(s.Fed), " ", s.Kind) }
+
+// do makes calls, between commas, and tells what comes of them. Among them may
+// be an enabled step, such as "A grant", or "steps", which lists those.
+func do(rti galt.RTI, calls string) (told []string) {
+	for call := range strings.SplitSeq(calls, ",") {
+		call, steps := strings.TrimSpace(call), rti.Steps(nil)
+		var records []hla.Record
+		if k := slices.IndexFunc(steps, func(s galt.Step) bool { return name(s) == call }); k >= 0 {
+			records = rti.Take(steps[k], nil)
+		} else if call == "steps" {
+			var names []string
+			for _, s := range steps {
+				names = append(names, name(s))
+			}
+			told = append(told, "["+strings.Join(names, "; ")+"]")
+		} else {
+			records = append(records, parse(call))
+			rti.Call(&records[0])
+		}
+		for _, r := range records {
+			if text := show(r); text != "" {
+				told = append(told, text)
+			}
+		}
+	}
+	return told
+}
+
+// play does the calls of each line, and compares all that comes of them, up to
 // rest, with what follows the arrow.
 func play(t *testing.T, rti galt.RTI, story string) {
 	t.Helper()
 	for line := range strings.Lines(strings.TrimSpace(story)) {
 		calls, want, _ := strings.Cut(line, "->")
-		var records []hla.Record
-		for call := range strings.SplitSeq(calls, ",") {
-			r := parse(call)
-			rti.Call(&r)
-			records = append(records, r)
-		}
+		told := do(rti, calls)
 		for steps := rti.Steps(nil); len(steps) > 0; steps = rti.Steps(nil) {
-			records = rti.Take(steps[0], records)
+			told = append(told, do(rti, name(steps[0]))...)
 		}
-		var got []string
-		for _, r := range records {
-			if text := show(r); text != "" {
-				got = append(got, text)
-			}
-		}
-		if got := strings.Join(got, ", "); got != strings.TrimSpace(want) {
+		if got := strings.Join(told, ", "); got != strings.TrimSpace(want) {
 			t.Fatalf("%s\ngave: %s", strings.TrimSpace(line), got)
 		}
 	}

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -142,5 +143,45 @@ func TestBranchingDependsOnItsState(t *testing.T) {
 	}
 	if diff := cmp.Diff([][]int64{{5}, {3, 2}, {5}, {}}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestBranchingEndsByItself(t *testing.T) {
+	_, last := model.Execute(model.Branching{N: 2}, model.State[model.Trail]{}, model.Message{Data: 1})
+	_, fourth := model.Execute(model.Branching{N: 2}, model.State[model.Trail]{Model: model.Trail{Events: 3}}, model.Message{Data: 6})
+	if len(last.Sends) > 0 || fourth.Output != "finished 6" {
+		t.Errorf("the last unit of work gives %+v, and a fourth event %+v", last, fourth)
+	}
+}
+
+func TestATableFollowsTheRulesForItsNthEvent(t *testing.T) {
+	m := model.Table{First: [][]spec.Time{{}}, Rules: map[model.Point][]model.Rule{{}: {
+		{Nth: 2, Print: "second, "}, {Nth: 3, Fail: "third"}, {Print: "always", Send: []model.Point{{Time: 1}}},
+	}}}
+	var state model.State[model.Trail]
+	for _, want := range []string{"always 1", "second, always 1", "error: third 0", "error: third 0"} {
+		var out model.Effects
+		state, out = model.Execute(m, state, model.Message{})
+		if got := fmt.Sprint(out.Output, out.Failure, " ", len(out.Sends)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestNoOtherHistoryReachesTheSameState(t *testing.T) {
+	for _, m := range []model.Model[model.Trail]{model.Paper(), model.PHOLD{N: 3}, model.Branching{N: 3}} {
+		one, _ := model.Execute(m, model.State[model.Trail]{}, model.Message{Seq: 1})
+		other, _ := model.Execute(m, model.State[model.Trail]{}, model.Message{Seq: 2})
+		if one == other {
+			t.Errorf("%T does not show which message it executed", m)
+		}
+	}
+}
+
+// A seed must give the same run in every version.
+func TestMixIsSplitMix64(t *testing.T) {
+	const firstFromZero = 0xe220a8397b1dcdaf
+	if got := model.Mix(0); got != firstFromZero {
+		t.Errorf("got %x", got)
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 	"github.com/warpcheck/warpcheck/spec"
@@ -157,4 +160,63 @@ func TestOutputAndErrorsCountOnlyWhenCommitted(t *testing.T) {
 		C take 8
 		C execute
 		gvt: commit 9 in time, commit 8`)
+}
+
+func TestStateIsSavedAfterEveryFewEvents(t *testing.T) {
+	m := model.Table{First: [][]spec.Time{{1, 2, 3, 4, 5}}}
+	k := play(t, m, timewarp.Options{Checkpoint: 2}, strings.Repeat("A execute\n", 5))
+	if s := k.Processes[0].States; len(s) != 3 || s[1].After != 2 || s[2].After != 4 {
+		t.Errorf("the state queue is %+v, want the states after 0, 2 and 4 events", s)
+	}
+}
+
+func TestARollbackLeavesNoTraceOfWhatItUndid(t *testing.T) {
+	m := model.Paper()
+	m.Rules[model.Point{LP: 1, Time: 9}] = []model.Rule{{Print: "soon"}}
+	k := play(t, m, timewarp.Options{Checkpoint: 9, Reorder: true}, ahead+`
+		B take 6: undo 9, undo 7, cancel 8, coast 5
+		C take -8
+		C take 8: annihilate 8`)
+	inOrder := play(t, m, timewarp.Options{Checkpoint: 9, Reorder: true}, `
+		C execute
+		B execute
+		A execute: send 7, send 9, send 6
+		B take 6
+		B take 9
+		B take 7`)
+	if diff := cmp.Diff(inOrder.Processes, k.Processes, cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestLazyCancellationDoesNotWaitForAnEventThatIsAnnihilated(t *testing.T) {
+	m := model.Table{First: [][]spec.Time{{3}, {}, {1}}, Rules: map[model.Point][]model.Rule{
+		{LP: 0, Time: 3}: {{Nth: 1, Send: []model.Point{{LP: 1, Time: 4}}}},
+		{LP: 1, Time: 4}: {{Send: []model.Point{{LP: 2, Time: 5}}}},
+		{LP: 2, Time: 1}: {{Send: []model.Point{{LP: 0, Time: 2}}}},
+	}}
+	play(t, m, timewarp.Options{Lazy: true}, `
+		A execute: send 4
+		B take 4
+		B execute: send 5
+		C execute: send 2
+		A take 2: undo 3
+		A execute
+		A execute: cancel 4
+		B take -4: undo 4, annihilate 4, cancel 5`)
+}
+
+func TestEachSenderHasItsOwnLink(t *testing.T) {
+	m := model.Table{First: [][]spec.Time{{1}, {1}, {}}, Rules: map[model.Point][]model.Rule{
+		{LP: 0, Time: 1}: {{Send: []model.Point{{LP: 2, Time: 2}, {LP: 2, Time: 3}}}},
+		{LP: 1, Time: 1}: {{Send: []model.Point{{LP: 2, Time: 4}}}},
+	}}
+	k := play(t, m, timewarp.Options{}, `
+		B execute: send 4
+		A execute: send 2, send 3
+		C take 3: disabled
+		C take 4`)
+	if k.Enabled(timewarp.Step{Kind: timewarp.Deliver, LP: 2, Packet: 2}) {
+		t.Error("a packet that is not there can be delivered")
+	}
 }
