@@ -135,7 +135,8 @@ func TestRecordedFederations(t *testing.T) {
 	}
 }
 
-func TestTheReferenceHoldsHoweverItsLogIsWritten(t *testing.T) {
+// referenceRuns checks a property of random runs of the reference, seeded unless the command line says otherwise.
+func referenceRuns(t *testing.T, network string, property func(*rapid.T, []hla.Record, *rand.Rand)) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
@@ -143,12 +144,30 @@ func TestTheReferenceHoldsHoweverItsLogIsWritten(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
-		src, random := choice.Seed(seed), rand.New(rand.NewPCG(seed, 0))
+		src := choice.Seed(seed)
+		scenario := federation.Random(src, federation.Calls(network))
+		scenario.Network = network
 		var log bytes.Buffer
-		if err := federation.Random(src, federation.Calls(federation.Central)).Run(&log, src); err != nil {
+		if err := scenario.Run(&log, src); err != nil {
 			t.Fatal(err)
 		}
-		records := readFederation(t, "-", log.Bytes())
+		property(t, readFederation(t, "-", log.Bytes()), rand.New(rand.NewPCG(seed, 0)))
+	})
+}
+
+func TestCallsInFlightAreNoFindingInAFederatesOwnLog(t *testing.T) {
+	referenceRuns(t, federation.Remote, func(t *rapid.T, records []hla.Record, random *rand.Rand) {
+		all := rewrites(records, random)
+		for _, name := range []string{"split", "timed", "timed, with no subscribers"} {
+			if rep := judgeFederation(t, all[name]); len(rep.Findings) > 0 {
+				t.Fatal(name, ":\n", rep, string(federationText(records)))
+			}
+		}
+	})
+}
+
+func TestTheReferenceHoldsHoweverItsLogIsWritten(t *testing.T) {
+	referenceRuns(t, federation.Central, func(t *rapid.T, records []hla.Record, random *rand.Rand) {
 		holdsHoweverWritten(t, records, random)
 
 		// Any message that arrives twice is seen, however little order the log knows.

@@ -145,20 +145,3 @@ func LockStep(records []hla.Record) []hla.Record {
 	return kept
 }
 
-// pace keeps the federates abreast, by the clock or else by logical time, so
-// that no queue grows longer than it was in the run.
-func (h *History) pace() []float64 {
-	pace, now := make([]float64, len(h.Records)), map[hla.Fed]spec.Time{}
-	for i := range h.Records {
-		r := &h.Records[i]
-		if h.Timed {
-			pace[i] = float64(r.Began - h.Records[0].Began)
-			continue
-		}
-		if r.Op == hla.Grant || r.Op == hla.Receive && !r.ReceiveOrder {
-			now[r.Fed] = max(now[r.Fed], r.Time)
-		}
-		pace[i] = float64(now[r.Fed])
-	}
-	return pace
-}
