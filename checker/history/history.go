@@ -144,4 +144,3 @@ func LockStep(records []hla.Record) []hla.Record {
 	arrange(kept[start:], nil)
 	return kept
 }
-

@@ -46,7 +46,7 @@ func TestOrder(t *testing.T) {
 		"[lock-step receive(m1) | send(m1) |]":                     {"B get m1 | A send m1 B - |"},
 		"[lock-step retract(m1) requestRetraction(m1) |]":          {"B recall m1, A retract m1 |"},
 		"[lock-step TAR(1) timeAdvanceGrant(1) |]":                 {"A TAR 1 | wait, A grant 1 |"},
-		"[lock-step | TAR(1) |][lock-step | TAR(2) |]":                 {"reset | A TAR 1 | reset | reset | A TAR 2 |"},
+		"[lock-step | TAR(1) |][lock-step | TAR(2) |]":             {"reset | A TAR 1 | reset | reset | A TAR 2 |"},
 		"[per-federate send(m2) receive(m2) send(m1)]":             {"A get m2, A send m1 B -", "B send m2 A -"},
 		"[per-federate TAR(1) TAR(3)][per-federate TAR(2)]":        {"A TAR 1, reset, A TAR 2", "B TAR 3"},
 		"[per-federate TAR(2) TAR(1)]":                             {"A TAR 1 @5-6", "B TAR 2 @3-9"},

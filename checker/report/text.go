@@ -69,7 +69,13 @@ func (r *Report) String() string {
 	return b.String()
 }
 
-func ids(laws []spec.Law) string { return strings.Trim(fmt.Sprint(laws), "[]") }
+func ids(laws []spec.Law) string {
+	ids := make([]string, len(laws))
+	for i, l := range laws {
+		ids[i] = l.String()
+	}
+	return strings.Join(ids, " ")
+}
 
 func (l Line) place() string {
 	switch {

@@ -46,6 +46,9 @@ func Parse(story string) (records []hla.Record, marked int) {
 			return
 		}
 		r := hla.Record{Op: markers[words[0]]}
+		if r.Op == hla.Reset {
+			clear(met)
+		}
 		if r.Op == 0 {
 			fed, verb := words[0], words[1]
 			first := !met[fed]
@@ -63,8 +66,6 @@ func Parse(story string) (records []hla.Record, marked int) {
 				words = []string{fed, "constraining", "0"}
 			}
 			r = record(words)
-		} else if r.Op == hla.Reset {
-			clear(met)
 		}
 		if began, ended, ok := strings.Cut(strings.TrimSpace(interval), "-"); ok {
 			r.Began, r.Ended = must(strconv.ParseInt(began, 10, 64)), must(strconv.ParseInt(ended, 10, 64))

@@ -14,6 +14,7 @@ type segment struct {
 	calls    int // that changed something
 	suspects []suspect
 	claims   []claim
+	starts   []start
 	reach    spec.Time // the greatest that any federate has had in it
 }
 
@@ -37,6 +38,12 @@ type claim struct {
 	what string
 }
 
+// A start is a new regulator's first floor, which it may have left by rest.
+type start struct {
+	holder
+	at spec.Place
+}
+
 // stir notes a federate as it is before a record changes it.
 func (m *Monitor) stir(f *Member, r *Record) {
 	if m.order != LockStep {
@@ -46,11 +53,15 @@ func (m *Monitor) stir(f *Member, r *Record) {
 		m.segment.calls++
 	}
 	m.segment.reach = max(m.segment.reach, f.reach())
-	if r.Op == Grant {
+	switch leaving := (r.Op == Resign || r.Op == DisableConstraint) && f.Constrained(); {
+	case r.Op == Grant:
 		f.peak = f.peak.Max(f.SendFloor())
-	}
-	if (r.Op == Resign || r.Op == DisableConstraint) && f.Constrained() && f.recent&granted != 0 {
+	case r.Op == RegulationEnabled:
+		m.segment.starts = append(m.segment.starts, start{holder{r.Fed, spec.From(r.Time + f.Lookahead)}, r.At})
+	case leaving && f.recent&granted != 0:
 		m.claim(claim{unsafeGrant, f.evidence.promise, r.Fed, f.Promise, "was granted " + f.Time.String()})
+	case leaving && f.recent&beganConstraint != 0:
+		m.claim(claim{unsafeConstraint, f.evidence.promise, r.Fed, f.Promise, "became constrained at " + f.Time.String()})
 	}
 }
 
@@ -69,9 +80,7 @@ func (s *segment) excuse(retracted ID) {
 	s.suspects = slices.DeleteFunc(s.suspects, func(x suspect) bool { return x.message == retracted })
 }
 
-// uphold reports the suspects that nothing has excused, and the claims that are
-// false in every order: a federate that regulated all through the segment
-// never had a floor as high.
+// uphold reports what is wrong in every order of the segment.
 func (m *Monitor) uphold() {
 	s := &m.segment
 	for _, x := range s.suspects {
@@ -79,16 +88,39 @@ func (m *Monitor) uphold() {
 			m.found = append(m.found, x.Finding)
 		}
 	}
-	if s.calls == 0 || len(s.claims) == 0 {
+	if s.calls > 0 && len(s.claims) > 0 {
+		m.falseClaims()
+	}
+	for _, x := range s.starts {
+		m.unsafeStart(x)
+	}
+}
+
+// unsafeStart finds a past that lay beyond a first floor all through the
+// segment. If the regulator can still reach it, safety will say so.
+func (m *Monitor) unsafeStart(x start) {
+	regulator := &m.Members[x.fed]
+	for i := range m.Members {
+		f := &m.Members[i]
+		if Fed(i) == x.fed || !f.Constrained() || f.recent != 0 || !x.Less(f.past()) {
+			continue
+		}
+		if !regulator.Regulating() || !regulator.output(sure).Less(f.past()) {
+			m.citeTime(m.breach(unsafeRegulation, x.at, x.fed, " began to regulate able to send %v, but %s may only receive %v", x.Bound, m.Names.Fed(Fed(i)), f.past()), Fed(i))
+		}
 		return
 	}
+}
+
+// falseClaims finds the claims that are above every floor that some regulator had in the segment.
+func (m *Monitor) falseClaims() {
 	h := open
 	for i := range m.Members {
 		if f := &m.Members[i]; f.Regulating() && f.recent&beganRegulating == 0 {
 			h.add(holder{Fed(i), f.peak.Max(f.SendFloor())})
 		}
 	}
-	for _, c := range s.claims {
+	for _, c := range m.segment.claims {
 		if galt := h.galt(c.fed); galt.Less(c.galt) {
 			m.citeFloor(m.breach(c.kind, c.at, c.fed, " %s, but %s could still send %v", c.what, m.Names.Fed(galt.fed), galt.Bound), galt.fed)
 		}

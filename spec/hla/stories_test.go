@@ -121,6 +121,7 @@ var lockStep = []pair{
 
 	// Enabling.
 	{"a late regulator is moved past every past", "enabling/regulation", "B constrained | B TAR 10, B grant 10 | A regulate 1, *A regulating {9.5/9} |"},
+	{"though it moves on at once", "enabling/regulation", "B constrained | B TAR 10, B grant 10 | A regulate 1, *A regulating {10/0}, A TAR 20, A grant 20 |"},
 	{"which includes what was delivered early", "enabling/regulation",
 		sender + "A send m1 B 5 | A TAR 6, A grant 6 | B TAR 10, B receive m1 5 | C regulate 1, *C regulating {4/3} |"},
 	{"but not what was flushed", "", sender + "A send m1 B 5 | B FQR 10, B receive m1 5, B grant 1 | C regulate 1, C regulating 0 |"},
@@ -132,6 +133,7 @@ var lockStep = []pair{
 	{"and moves only as far as GALT", "enabling/regulation", sender + "B regulate 1, *B regulating {1/2} |"},
 	{"a regulator may begin once the others have left", "", "B constrained | B TAR 5, B grant 5, B unconstrain, A regulates 1, A send m1 B 3, B get m1 |"},
 	{"late constraint waits for GALT", "enabling/constraint", "A regulates 1 | B TAR 5, B grant 5 | B constrain {/, *B constraining 5} |"},
+	{"though it is given up at once", "enabling/constraint", "A regulates {5/1} | B TAR 5, B grant 5 | B constrain, *B constraining 5, B unconstrain |"},
 	{"at exactly its time it may begin", "", "A regulates 5 | B TAR 5, B grant 5 | B constrain, B constraining 5 |"},
 	{"or wait, but no longer", "progress/enable-owed", "A regulates {5/6} | B TAR 5, B grant 5 | B constrain *|"},
 	{"constraint never moves time", "enabling/time-moved", "A constrain, *A constraining {0/1} |"},
