@@ -28,8 +28,7 @@ type campaign struct {
 	target target
 	began  time.Time
 
-	unsupported map[hla.Op]bool
-	noUnstamped bool
+	unsupported map[form]bool
 	responsive  bool          // some callback has come
 	lag         time.Duration // how long callbacks have trailed a quiet
 	steering    steering
@@ -47,7 +46,7 @@ type campaign struct {
 
 func test(ctx context.Context, t target, o Options) (*report.Report, error) {
 	o.Wait = cmp.Or(o.Wait, DefaultWait)
-	c := &campaign{Options: o, ctx: ctx, target: t, began: time.Now(), unsupported: map[hla.Op]bool{}, steering: newSteering()}
+	c := &campaign{Options: o, ctx: ctx, target: t, began: time.Now(), unsupported: map[form]bool{}, steering: newSteering()}
 	if o.Replay == "" {
 		c.explore()
 	} else if err := c.replay(); err != nil {
@@ -81,17 +80,33 @@ func (c *campaign) probe() {
 	if s.failed() {
 		c.strikes = maxFailures
 	} else if c.began = time.Now(); !s.over {
-		s.call(hla.Record{Op: hla.Send, ID: 1, To: []hla.Fed{1}, Untimed: true})
-		if c.noUnstamped = len(s.sent) == 0; c.noUnstamped {
-			delete(c.unsupported, hla.Send)
+		send := hla.Record{Op: hla.Send, ID: 1, To: []hla.Fed{1}, Untimed: true}
+		if s.call(send); len(s.sent) == 0 {
+			c.unsupported[formOf(&send)] = true
 			s = c.begin(c.unproven, brisk)
 		}
 	}
 	c.review(s, "the first calls")
 }
 
+// A form is a service, or a special use of it that an RTI may lack by itself.
+type form struct {
+	op      hla.Op
+	special string
+}
+
+func formOf(call *hla.Record) form {
+	switch lookahead := call.Op == hla.EnableRegulation || call.Op == hla.ModifyLookahead; {
+	case call.Op == hla.Send && call.Untimed:
+		return form{call.Op, "without a stamp"}
+	case lookahead && call.Lookahead <= 0:
+		return form{call.Op, "without a positive lookahead"}
+	}
+	return form{op: call.Op}
+}
+
 func (c *campaign) lacks(call *hla.Record) bool {
-	return c.unsupported[call.Op] || call.Untimed && c.noUnstamped
+	return len(c.unsupported) > 0 && (c.unsupported[form{op: call.Op}] || c.unsupported[formOf(call)])
 }
 
 // hasty reports whether the target has printed quiet with callbacks still to come.

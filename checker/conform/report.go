@@ -35,11 +35,12 @@ func (c *campaign) report(took time.Duration) (*report.Report, error) {
 	if c.cases < c.dueCases && len(c.failures) == 0 && c.ctx.Err() == nil {
 		r.Note("there was time for only %d of %d corner cases; give the test a longer duration", c.cases, c.dueCases)
 	}
-	for _, op := range slices.Sorted(maps.Keys(c.unsupported)) {
-		check.Unsupported(r, op)
-	}
-	if c.noUnstamped {
-		r.Note("the adapter takes no send without a stamp, so that went unchecked")
+	for _, f := range slices.SortedFunc(maps.Keys(c.unsupported), func(a, b form) int { return int(a.op) - int(b.op) }) {
+		if f.special == "" {
+			check.Unsupported(r, f.op)
+		} else if !c.unsupported[form{op: f.op}] {
+			r.Note("the RTI takes no %v %s, so that went unchecked", f.op, f.special)
+		}
 	}
 	if c.hasty() {
 		r.Note("callbacks came after the adapter's quiet, so the driver had to wait for them")
@@ -88,7 +89,8 @@ func (c *campaign) tell(r *report.Report, f *fault) error {
 // tellSuspicion keeps a finding that no replay has confirmed from being a pass.
 func (c *campaign) tellSuspicion(r *report.Report, f *fault) error {
 	// A hasty quiet can make the laws across federates object. It cannot reorder one federate's callbacks.
-	if c.hasty() && f.Law != spec.HLAOrder && f.Law != spec.HLAGrantTime {
+	if c.hasty() && c.going() && f.Law != spec.HLAOrder && f.Law != spec.HLAGrantTime {
+		r.Note("%v went away in a replay with waits, and is put down to an early quiet", f.Kind)
 		return nil
 	}
 	found, file, err := c.saveFinding(f.first, f.Kind)

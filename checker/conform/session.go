@@ -113,7 +113,7 @@ func (s *session) exchange(call hla.Record) {
 			s.fail(fmt.Errorf("the answer to %s holds a record for none of the federates A to E", hla.Names{}.Call(&call)))
 			return
 		case r.Error == hla.Unsupported:
-			s.unsupported[r.Op] = true
+			s.unsupported[formOf(r)] = true
 		case r.Error != "":
 		case r.Op == hla.Send:
 			s.sent = append(s.sent, *r)
@@ -122,9 +122,7 @@ func (s *session) exchange(call hla.Record) {
 		}
 		if late = late && !r.Op.IsCall(); r.Op.IsCallback() {
 			s.responsive = true
-			if late && call.Op == hla.Wait {
-				s.lag = max(s.lag, time.Millisecond, min(time.Duration(call.Time)*time.Millisecond, s.Wait))
-			} else if late {
+			if late {
 				s.lag = max(s.lag, time.Millisecond)
 			}
 		}
@@ -135,19 +133,22 @@ func (s *session) exchange(call hla.Record) {
 // a finding that a late callback could undo, it waits, longer and longer.
 func (s *session) judge() {
 	if s.pace == patient {
-		s.wait(max(s.Wait/40, s.lag))
+		s.wait(max(s.Wait/40, 2*s.lag))
 	}
 	if s.over {
 		return
 	}
 	found := s.observe(s.log[s.judged:])
-	for d := time.Duration(0); d < s.patience(found); {
-		d = min(max(4*d, time.Millisecond, s.lag/4), s.patience(found))
+	for waited := time.Duration(0); waited < s.patience(found); {
+		d, before := max(waited, time.Millisecond), len(s.log)
 		if s.pace == patient && !s.hasty() {
 			d = s.patience(found) // one wait keeps the saved log short
 		}
 		if s.wait(d); s.over {
 			return
+		}
+		if waited += d; slices.ContainsFunc(s.log[before:], func(r hla.Record) bool { return r.Op.IsCallback() }) {
+			s.lag = max(s.lag, min(waited, s.Wait))
 		}
 		s.monitor = hla.NewMonitor(hla.LockStep)
 		s.observe(s.log[:s.judged])

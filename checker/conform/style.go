@@ -21,6 +21,7 @@ type style struct {
 	lookaheads []spec.Time
 	unit       spec.Time
 	reach      int // how many units ahead a time may be
+	stay       int // once in so many draws, a time is the earliest allowed
 	burst      int // the most messages sent in a row to one federate
 	audience   int // a message goes to each further federate once in so many times
 	draws      int // of how many calls the rarest is made
@@ -37,6 +38,9 @@ func newStyle(src choice.Source) *style {
 		unit:       choice.Of[spec.Time](src, 1, 1, 0.5), reach: choice.Of(src, 2, 4, 8), burst: choice.Of(src, 1, 1, 3, 9),
 		audience: choice.Of(src, 1, 3, 3, 8, 8), draws: choice.Of(src, 1, 2, 4), curious: choice.OneIn(src, 4),
 		illegal: choice.OneIn(src, 3), nowait: choice.OneIn(src, 5), unstamped: choice.OneIn(src, 5),
+	}
+	if y.stay = 5; y.lookaheads[0] == 0 {
+		y.stay = choice.Of(src, 2, 4) // with zero lookahead, much can happen at one time
 	}
 	if choice.OneIn(src, 12) {
 		y.unit *= vast
@@ -150,20 +154,17 @@ func (y *style) sends(r hla.Record, f *hla.Federate, landmarks []spec.Time, ille
 
 // time draws a time that floor admits.
 func (y *style) time(floor spec.Bound, landmarks []spec.Time) spec.Time {
-	t := y.unit * (whole(floor.Time/y.unit) + spec.Time(1+y.src.IntN(y.reach)))
-	switch y.src.IntN(10) {
-	case 0:
-		t += 10 * y.unit
-	case 1, 2:
-		if floor.Admits(floor.Time) {
-			t = floor.Time
-		}
-	case 3, 4, 5, 6:
-		if ahead := slices.DeleteFunc(slices.Clone(landmarks), func(t spec.Time) bool { return !floor.Admits(t) }); len(ahead) > 0 {
-			t = choice.Of(y.src, ahead...)
-		}
+	ahead := slices.DeleteFunc(slices.Clone(landmarks), func(t spec.Time) bool { return !floor.Admits(t) })
+	steps := 1 + y.src.IntN(y.reach)
+	switch {
+	case !floor.Strict && choice.OneIn(y.src, y.stay):
+		return floor.Time
+	case len(ahead) > 0 && choice.OneIn(y.src, 2):
+		return choice.Of(y.src, ahead...)
+	case choice.OneIn(y.src, 4):
+		steps += 10
 	}
-	return t
+	return y.unit * (whole(floor.Time/y.unit) + spec.Time(steps))
 }
 
 // inquiry draws a call that shows what has just become of a federate: a query,
