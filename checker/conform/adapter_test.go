@@ -142,17 +142,17 @@ func TestNoChildOutlivesTheTest(t *testing.T) {
 			defer listener.Close()
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer interrupt()
-			gone := make(chan error, 1)
+			gone := make(chan struct{})
 			go func() {
+				defer close(gone)
 				child, err := listener.Accept()
 				if manner == "breeds" {
 					interrupt()
 				}
 				if err == nil {
 					defer child.Close()
-					_, err = io.Copy(io.Discard, child)
+					_, _ = io.Copy(io.Discard, child)
 				}
-				gone <- err
 			}()
 			r, err := conform.TestAdapter(ctx, adapter(manner, listener.Addr().String()), conform.Options{})
 			if err != nil || r.Verdict != report.Inconclusive || !strings.Contains(r.String(), want) {

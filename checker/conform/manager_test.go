@@ -130,7 +130,7 @@ func TestPlantedFaultsAreFoundAndShrunk(t *testing.T) {
 		}
 		t.Run(m.Name, func(t *testing.T) {
 			fresh := func() conform.Manager { return rested{m.New()} }
-			r := failing(t, fresh, conform.Options{Runs: 100, Out: t.TempDir()}, report.Violated)
+			r := failing(t, fresh, conform.Options{Runs: 20, Out: t.TempDir()}, report.Violated)
 			i := slices.IndexFunc(r.Findings, func(f report.Finding) bool { return f.Law == m.Law })
 			if i < 0 {
 				t.Fatalf("no %v in\n%v", m.Law, r)

@@ -73,9 +73,9 @@ func (c *campaign) tell(r *report.Report, f *fault) error {
 		}
 		r.Add(found)
 		if n := len(s.program); i == 0 {
-			r.Measure("calls of "+f.Kind.String(), float64(n), "%-34v %2d calls  seen %5d times  from %s", f.Kind, n, f.seen, s.origin)
+			r.Measure("calls of "+f.String(), float64(n), "%-34v %2d calls  seen %5d times  from %s", f.Kind, n, f.seen, s.origin)
 		} else {
-			r.Measure("calls of "+f.Kind.String()+", another way", float64(n), "%-34s %2d calls  %s", "  also with "+servicesOf(s.program).String(), n, file)
+			r.Measure("calls of "+f.String()+", another way", float64(n), "%-34s %2d calls  %s", "  also with "+servicesOf(s.program).String(), n, file)
 		}
 	}
 	told := &r.Findings[len(r.Findings)-1]

@@ -13,7 +13,24 @@ type corner struct {
 	program calls
 }
 
+// suite is the corner cases, and then their mirror images: an RTI serves its
+// federates in some order, and a fault may show in only one.
 func suite() []corner {
+	cases := corners()
+	for _, c := range cases {
+		last := slices.MaxFunc(c.program, func(a, b hla.Record) int { return int(a.Fed - b.Fed) }).Fed
+		var joins calls
+		for f := range actor(last + 1) {
+			joins = append(joins, f.does(hla.Join)...)
+		}
+		if last > 0 {
+			cases = append(cases, corner{c.name + ", mirrored", append(joins, renamed(c.program, func(f hla.Fed) hla.Fed { return last - f })...)})
+		}
+	}
+	return cases
+}
+
+func corners() []corner {
 	const a, b, c, d, e = fedA, fedB, fedC, fedD, fedE
 	const tar, tara, nmr, nmra, fqr = hla.TAR, hla.TARA, hla.NMR, hla.NMRA, hla.FQR
 	const galt, lits, time, lookahead = hla.QueryGALT, hla.QueryLITS, hla.QueryTime, hla.QueryLookahead
