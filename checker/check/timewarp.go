@@ -166,7 +166,7 @@ func (j *judge) close() {
 		rep.Note("commit lines pass over %s; what is final counts as committed", report.Count(n, "event"))
 	}
 	if j.monitor.LateCommits() {
-		rep.Skip(spec.TWCommit, "the first commit lines come so far behind GVT that their events had been forgotten")
+		rep.Doubt("the first commit lines come so far behind GVT that their events had been forgotten; log commits as they happen, or not at all")
 	}
 	for _, law := range spec.Laws("tw.") {
 		if !j.monitor.Exercised.Has(law) {

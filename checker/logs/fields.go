@@ -2,6 +2,7 @@ package logs
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -96,19 +97,30 @@ var errSyntax = errors.New("this line is not one whole JSON object, as every lin
 
 // bareWords finds what C and Python print for times that JSON has no number for.
 var bareWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)("\s*:\s*)([+-]?(?:inf|infinity|nan))(\s*[,}])`)
+	return regexp.MustCompile(`(?i)("\s*:\s*)([+-]?(?:inf|infinity|nan(?:\(\w*\))?))(\s*[,}])`)
 })
 
 // split reads a line that has been trimmed, and is not blank.
 func (f *fields) split(line []byte) error {
 	err := f.splitJSON(line)
 	if err != nil {
-		err = f.splitJSON(bareWords().ReplaceAll(line, []byte(`$1"$2"$3`)))
+		line = bareWords().ReplaceAll(line, []byte(`$1"$2"$3`))
+		if err = f.splitJSON(line); err != nil {
+			return syntaxError(line)
+		}
 	}
-	if err == nil && !f.has(keyOp) {
+	if !f.has(keyOp) {
 		return errors.New(`this line has no "op"`)
 	}
-	return err
+	return nil
+}
+
+// syntaxError adds the cause, which the fast parser does not tell.
+func syntaxError(line []byte) error {
+	if cause, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(line, new(struct{}))); ok {
+		return fmt.Errorf("%w: %w", errSyntax, cause)
+	}
+	return errSyntax
 }
 
 func (f *fields) splitJSON(line []byte) error {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A file is a path that may hold a log.
@@ -58,6 +59,18 @@ func list(paths []string) ([]file, error) {
 		}
 	}
 	return files, nil
+}
+
+// siblings gives the files whose names differ from a log's only in their digits.
+func siblings(files []file, logs []string) []file {
+	pattern := func(path string) string {
+		return strings.Join(strings.FieldsFunc("/"+path+"/", unicode.IsDigit), "0")
+	}
+	patterns := map[string]bool{}
+	for _, path := range logs {
+		patterns[pattern(path)] = true
+	}
+	return slices.DeleteFunc(files, func(f file) bool { return !patterns[pattern(f.path)] })
 }
 
 // isLitter knows hidden files and editors' copies, which may well hold an old log.

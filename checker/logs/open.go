@@ -92,12 +92,14 @@ func (l *Log) open(paths []string) error {
 	l.size = min(128<<10, max(12<<10, 2<<20/len(files)))
 	var first *source
 	bySize := map[int64][]file{}
+	var others []file
 	for _, f := range files {
 		s, err := l.add(f)
 		if err != nil {
 			return err
 		}
 		if s == nil {
+			others = append(others, f)
 			continue
 		}
 		if f.info != nil {
@@ -114,6 +116,13 @@ func (l *Log) open(paths []string) error {
 			first, l.Kind = s, s.kind
 		case s.kind != l.Kind:
 			return s.errorAt(s.first, fmt.Errorf("two kinds of log are mixed: this is a %v log, and %s is a %v log", s.kind, first.name, l.Kind))
+		}
+	}
+	// A file named like the logs is a rank's too, though it be empty or spoilt.
+	for _, f := range siblings(others, l.Files) {
+		f.found = false
+		if _, err := l.add(f); err != nil {
+			return err
 		}
 	}
 	switch {

@@ -158,6 +158,8 @@ func (f *fields) digest(k key) tw.Digest {
 	case jsonparser.Number:
 		if digits, ok := whole(text); ok {
 			text = digits
+		} else if x, err := strconv.ParseFloat(string(text), 64); err == nil {
+			text = strconv.AppendFloat(nil, x, 'f', -1, 64)
 		}
 	}
 	return tw.Digest(max(1, xxhash.Sum64(text)))

@@ -67,9 +67,9 @@ func TestTypedByHand(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	bomb := "federates: [&a {lookahead: 1, script: [" + strings.Repeat("TAR 1,", 2000) + "]}" + strings.Repeat(", *a", 2000) + "]"
 	for text, want := range map[string]string{
-		"":             "s.yaml: the scenario is empty",
-		"straggler":    "s.yaml:1: a scenario must be keys with values",
-		"federate: []": `s.yaml:1: a scenario has no key "federate"; the nearest is "federates"`,
+		"":                                             "s.yaml: the scenario is empty",
+		"straggler":                                    "s.yaml:1: a scenario must be keys with values",
+		"federate: []":                                 `s.yaml:1: a scenario has no key "federate"; the nearest is "federates"`,
 		"federates:\n- lookahed: 1":                    `s.yaml:2: an item of federates has no key "lookahed"; the nearest is "lookahead"`,
 		"federates:\n- {lookahead:1}":                  `s.yaml:2: "lookahead:1" needs a space after the colon`,
 		"federates:\n- lookahead:":                     "s.yaml:2: lookahead has no value",
@@ -84,13 +84,17 @@ func TestRefusals(t *testing.T) {
 		"federates:\n- {lookahead: 1, late: perhaps}":  "must be true or false",
 		"federates:\n- {lookahead: 1, count: 1000000}": "at most 10000 federates",
 		"processes: 2.5":                               "must be a whole number",
-		"processes: 2\nfederates: []":                  "has no key",
+		"processes: 2\nfederates: []":                  "and not both",
 		"processes: 2\n---\nprocesses: 3":              "s.yaml:2: a second scenario",
 		"processes: [":                                 "line 1",
 		"federates: &loop [*loop]":                     "must be keys with values",
-		bomb:                                           "with its aliases expanded",
-		strings.Repeat("[", 100_000):                   "depth",
-		strings.Repeat("#", scenario.MaxSize+1):        "at most 4194304 bytes",
+		"processes: 2\nphold:\n\tmessages: 1":          "not tabs",
+		"processes: 2\nstart: A@1, B@2":                "a list goes in brackets",
+		"start: [A@1]":                                 "processes is missing",
+		"start: [&a " + strings.Repeat("A", 1<<20) + strings.Repeat(", *a", 100) + "]": "with its aliases expanded",
+		bomb:                                    "with its aliases expanded",
+		strings.Repeat("[", 100_000):            "depth",
+		strings.Repeat("#", scenario.MaxSize+1): "at most 4194304 bytes",
 	} {
 		if _, err := scenario.Parse("s.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)

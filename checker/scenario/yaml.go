@@ -20,8 +20,8 @@ import (
 	"github.com/warpcheck/warpcheck/checker/simulation"
 )
 
-// maxValues limits a scenario with its aliases expanded.
-const maxValues = 1_000_000
+// maxValues limits a scenario with its aliases expanded. A long value counts once for each longValue bytes.
+const maxValues, longValue = 1_000_000, 64
 
 type lineError struct {
 	line  int
@@ -43,7 +43,7 @@ func (s *Scenario) decode(text []byte) error {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return errors.New("the scenario is empty")
 	} else if err != nil {
-		return err
+		return fmt.Errorf("%w (a scenario is YAML: \"key: value\" with a space after the colon, indented with spaces and not tabs)", err)
 	}
 	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
 		return errorAt(&second, "a second scenario begins; a file holds one")
@@ -51,6 +51,9 @@ func (s *Scenario) decode(text []byte) error {
 		return err
 	}
 	root, into := document.Content[0], any(nil)
+	if has(root, "federates") && has(root, "processes") {
+		return errorAt(root, "a scenario is a federation, with federates, or a simulation, with processes, and not both")
+	}
 	if distance(root, reflect.TypeFor[federation.Scenario]()) < distance(root, reflect.TypeFor[simulation.Scenario]()) {
 		s.Federation = new(federation.Scenario)
 		into = s.Federation
@@ -64,6 +67,15 @@ func (s *Scenario) decode(text []byte) error {
 		return err
 	}
 	return clean.Decode(into)
+}
+
+func has(n *yaml.Node, key string) bool {
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		if strings.EqualFold(n.Content[i].Value, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // distance is how far a mapping's keys are from those of a struct.
@@ -99,7 +111,7 @@ func nearest(typed string, known map[string]reflect.Type) (key string, distance 
 type tidier struct{ budget int }
 
 func (t *tidier) tidy(n *yaml.Node, as reflect.Type, what string) (*yaml.Node, error) {
-	if t.budget--; t.budget < 0 {
+	if t.budget -= 1 + len(n.Value)/longValue; t.budget < 0 {
 		return nil, errorAt(n, "a scenario has at most %d values, with its aliases expanded", maxValues)
 	}
 	switch {

@@ -137,8 +137,11 @@ func (s Scenario) phold() (m model.PHOLD, err error) {
 }
 
 func within[T int | spec.Time](key string, v, least, most T) error {
-	if v >= least && v <= most {
+	switch {
+	case v >= least && v <= most:
 		return nil
+	case v == 0:
+		return fmt.Errorf("%s is missing or 0; it must be from %v to %v", key, least, most)
 	}
 	return fmt.Errorf("%s is %v; it must be from %v to %v", key, v, least, most)
 }

@@ -20,8 +20,8 @@ func TestBadScenariosAreExplained(t *testing.T) {
 		return func(s *scenario) { *s = phold(2, 9, ""); change(s) }
 	}
 	for want, spoil := range map[string]func(*scenario){
-		"processes is 0; it must be from 1 to 10000":       func(s *scenario) { s.Processes = 0 },
-		`gvt is "matern"; it must be one of true, mattern`: func(s *scenario) { s.GVT = "matern" },
+		"processes is missing or 0; it must be from 1 to 10000": func(s *scenario) { s.Processes = 0 },
+		`gvt is "matern"; it must be one of true, mattern`:      func(s *scenario) { s.GVT = "matern" },
 		`links is "lossy"`:                                    func(s *scenario) { s.Links = "lossy" },
 		`cancellation is "never"`:                             func(s *scenario) { s.Cancellation = "never" },
 		"checkpoint is -1":                                    func(s *scenario) { s.Checkpoint = -1 },
@@ -45,10 +45,10 @@ func TestBadScenariosAreExplained(t *testing.T) {
 		"links: reorder would let it overtake":                script("A executes", "B receives 6"),
 		"phold needs messages, lookahead and spread":          benchmark(func(s *scenario) { s.PHOLD.Lookahead = nil }),
 		"phold: lookahead is -1":                              benchmark(func(s *scenario) { *s.PHOLD.Lookahead = -1 }),
-		"phold: messages is 0":                                benchmark(func(s *scenario) { s.PHOLD.Messages = 0 }),
+		"phold: messages is missing or 0":                     benchmark(func(s *scenario) { s.PHOLD.Messages = 0 }),
 		"time stands still":                                   benchmark(func(s *scenario) { *s.PHOLD.Lookahead, *s.PHOLD.Spread = 0, 0 }),
 		"events come before the end; the limit is 100000000":  benchmark(func(s *scenario) { *s.End = spec.Inf }),
-		"branching: work is 0":                                benchmark(func(s *scenario) { s.PHOLD, s.Branching = nil, &simulation.Branching{} }),
+		"branching: work is missing or 0":                     benchmark(func(s *scenario) { s.PHOLD, s.Branching = nil, &simulation.Branching{} }),
 	} {
 		s := straggler()
 		spoil(&s)

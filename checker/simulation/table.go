@@ -73,7 +73,9 @@ func (s Scenario) rule(e Event) (on model.Point, rule model.Rule, err error) {
 
 func (s Scenario) point(text string) (p model.Point, err error) {
 	name, stamp, ok := strings.Cut(text, "@")
-	if !ok {
+	if strings.Contains(stamp, "@") {
+		return p, fmt.Errorf("%q is more than one message; a list goes in brackets, such as [A@1, B@7]", text)
+	} else if !ok {
 		return p, fmt.Errorf("%q is not a process and a stamp, such as B@7", text)
 	}
 	if p.LP, err = parseName(name, s.Processes); err == nil {

@@ -1,6 +1,10 @@
 package tw
 
-import "github.com/warpcheck/warpcheck/spec"
+import (
+	"slices"
+
+	"github.com/warpcheck/warpcheck/spec"
+)
 
 // commit is tw.commit: a process commits its standing events oldest first,
 // each once. A commit need not be logged: whatever is final counts as committed.
@@ -20,17 +24,40 @@ func (m *Monitor) commit(r *Record) {
 		return
 	}
 	m.passedBy += i - int(p.committed)
-	p.committed, p.unlogged = int32(i+1), 0
+	if a := &p.arrears; a.paid == 0 {
+		m.passedBy, a.owed = m.passedBy+a.owed, 0
+	}
+	p.committed = int32(i + 1)
 	if e.time > rank.gvt && e.time > rank.early && !rank.overdue {
 		rank.early, rank.earlyAt, rank.earlyLP = e.time, r.At, r.LP
 	}
 }
 
+// Arrears stand for the final events that were forgotten because their rank
+// seemed to log no commits. Should those come after all, they must fold to the same hash.
+type arrears struct {
+	events, commits ID
+	owed, paid      int
+}
+
+func fold(hash, id ID) ID { return (hash^hash>>29)*0x2545f4914f6cdd1d + id }
+
+// writeOff forgets a process's final events.
+func (p *process) writeOff() {
+	for _, e := range p.events[:p.final] {
+		p.arrears.events = fold(p.arrears.events, e.id)
+	}
+	p.arrears.owed += int(p.final)
+	p.drop(p.final)
+}
+
 // commitUnknown judges the commit of an event that is not on the books.
 func (m *Monitor) commitUnknown(p *process, r *Record) {
 	msg := m.messages.find(r.ID)
-	if msg == nil && p.unlogged > 0 {
-		p.unlogged, m.blind = p.unlogged-1, true
+	if a := &p.arrears; msg == nil && a.paid < a.owed {
+		if a.commits, a.paid = fold(a.commits, r.ID), a.paid+1; a.paid == a.owed && a.commits != a.events {
+			m.breach(committedOutOfOrder, r.At, nil, "the first %d commits of %s, which end here, are not its first %[1]d events in order", a.paid, m.name(r.LP))
+		}
 		return
 	}
 	m.breach(committedNotStanding, r.At, m.story(msg),
@@ -40,9 +67,11 @@ func (m *Monitor) commitUnknown(p *process, r *Record) {
 // PassedOver counts the events that have no commit although a newer event of their process has.
 func (m *Monitor) PassedOver() int { return m.passedBy }
 
-// LateCommits reports whether commits began so far behind GVT that their events
-// had been forgotten, and they could only be counted.
-func (m *Monitor) LateCommits() bool { return m.blind }
+// LateCommits reports whether some commits could not be judged: they began so
+// far behind GVT that their events had been forgotten, and did not cover them all.
+func (m *Monitor) LateCommits() bool {
+	return slices.ContainsFunc(m.processes, func(p process) bool { return 0 < p.arrears.paid && p.arrears.paid < p.arrears.owed })
+}
 
 // justifyCommits looks at the record after commits that went beyond GVT. Seen
 // from its event handlers, ROSS commits just before it shows the GVT that

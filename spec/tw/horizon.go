@@ -75,17 +75,14 @@ func (m *Monitor) settle(horizon spec.Time) {
 	if !m.logged.has(GVT) {
 		m.certify()
 	}
-	waiting := 0
+	// Only what an earlier GVT made final is written off: commits follow their GVT.
+	writeOff := m.waiting > maxUncommitted
+	m.waiting = 0
 	for i := range m.processes {
-		waiting += m.finalize(LP(i))
-	}
-	if waiting > maxUncommitted {
-		for i := range m.processes {
-			if p := &m.processes[i]; !m.ranks[p.rank].logged.has(Commit) {
-				p.unlogged += int(p.final)
-				p.drop(p.final)
-			}
+		if p := &m.processes[i]; writeOff && !m.ranks[p.rank].logged.has(Commit) {
+			p.writeOff()
 		}
+		m.waiting += m.finalize(LP(i))
 	}
 	for i := range m.messages.rows {
 		if msg := &m.messages.rows[i]; msg.time < m.horizon || msg.is(settled) {

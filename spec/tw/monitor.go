@@ -50,8 +50,8 @@ type tally struct {
 	respite   int       // records until settling is worth its cost again
 	latest    spec.Time // of the final events
 	strangers bool      // a rank's log seems to be missing
+	waiting   int       // final events with no commit yet
 	passedBy  int       // events that a newer one's commit passed over
-	blind     bool      // a commit came after its event was forgotten
 	excused   []message // two a rank, and two for processes with no known rank
 }
 
@@ -78,10 +78,8 @@ type process struct {
 	// are committed or were passed over. An event before both is dropped.
 	final, committed int32
 	// past is the time of the newest event dropped.
-	past spec.Time
-	// unlogged counts the events that were dropped before the rank's first commit.
-	unlogged int
-	phase    phase
+	past  spec.Time
+	phase phase
 	// restored is the state that the next event must start from, if not zero.
 	restored Digest
 	// compared counts the events found equal to the sequential run's.
@@ -90,6 +88,7 @@ type process struct {
 	rank     int32
 
 	undoneAt, restoredAt spec.Place `explore:"-"`
+	arrears              arrears    `explore:"-"`
 	coasted              int        `explore:"-"` // where the next event coasted through is likely to be
 }
 

@@ -121,18 +121,34 @@ func TestAVerdictDoesNotDependOnWhenTheBooksAreSettled(t *testing.T) {
 
 func TestLaggingCommitsAreStillJudged(t *testing.T) {
 	const n = maxUncommitted + 1000
-	for _, prompt := range []bool{true, false} { // the first commit
-		m := NewMonitor(1)
-		for i := range ID(n) {
-			now := spec.Time(i)
-			observe(t, m, Record{Op: Send, ID: i, Time: now}, Record{Op: Execute, ID: i, Time: now}, Record{Op: GVT, Time: now + 1})
-			if prompt && i == 0 {
+	all := make([]ID, n)
+	for i := range all {
+		all[i] = ID(i)
+	}
+	for name, c := range map[string]struct {
+		prompt  bool // the first commit
+		commits []ID
+		found   int
+		late    bool
+	}{
+		"all":                      {commits: all},
+		"all, with two exchanged":  {commits: slices.Concat([]ID{1, 0}, all[2:]), found: 1},
+		"too few to tell":          {commits: []ID{0, 0}, late: true},
+		"a repeat of a prompt one": {prompt: true, commits: all[:1], found: 1},
+	} {
+		m, found := NewMonitor(1), 0
+		for _, id := range all {
+			now := spec.Time(id)
+			observe(t, m, Record{Op: Send, ID: id, Time: now}, Record{Op: Execute, ID: id, Time: now}, Record{Op: GVT, Time: now + 1})
+			if c.prompt && id == 0 {
 				observe(t, m, Record{Op: Commit})
 			}
 		}
-		found := observe(t, m, Record{Op: Commit})
-		if prompt && len(found) != 1 || !prompt && len(found) != 0 || m.LateCommits() == prompt {
-			t.Errorf("prompt %v: found %v, late %v", prompt, found, m.LateCommits())
+		for _, id := range c.commits {
+			found += len(observe(t, m, Record{Op: Commit, ID: id}))
+		}
+		if found != c.found || m.LateCommits() != c.late {
+			t.Errorf("%s: found %d, late %v", name, found, m.LateCommits())
 		}
 	}
 }
