@@ -108,6 +108,9 @@ func (e *ending) root(j hla.Fed, c Case) Root {
 		return Root{Line: e.line(j, e.pending(j).At, "until %s is granted and asks again, %s", name, reach), Case: c}
 	}
 	line := e.line(j, m.moved.At, "%s is at %v and has not asked to advance; with lookahead %v %s", name, f.Time, f.ActualLookahead(), reach)
+	if r := m.refused; r != nil {
+		line.Message += fmt.Sprintf("; its %s on line %d was refused (%s)", e.names.Call(r), r.At.Line(), r.Error)
+	}
 	switch {
 	case m.cut:
 		line.Message += "; but its log breaks off in mid-line, so it did more than is known"
@@ -119,7 +122,10 @@ func (e *ending) root(j hla.Fed, c Case) Root {
 }
 
 func (e *ending) conclude(x *Explanation, idle []hla.Fed) {
-	var owed, certain, waiters []string
+	var owed, unsure, certain, waiters []string
+	for _, r := range x.Unsure {
+		unsure = append(unsure, r.Fed)
+	}
 	for _, g := range x.Owed {
 		owed = append(owed, g.Fed)
 	}
@@ -141,7 +147,7 @@ func (e *ending) conclude(x *Explanation, idle []hla.Fed) {
 	case len(idle) > 0:
 		x.Case, x.Summary = Unknown, "The logs cannot tell whether "+some(e.named(idle))+" asked to advance"
 	case len(x.Unsure) > 0:
-		x.Case, x.Summary = Unknown, "The logs cannot tell why "+x.Unsure[0].Fed+" waits"
+		x.Case, x.Summary = Unknown, "The logs cannot tell why "+some(unsure)+number(len(unsure), " waits", " wait")
 	default:
 		x.Case, x.Summary = None, "Nobody is waiting"
 	}
@@ -179,7 +185,7 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 		least, all := deadlock.Release(f, first.Need), deadlock.Release(f, last.Need)
 		text := fmt.Sprintf("%s must ask for %s", e.names.Fed(j), times(least))
 		if least != all {
-			text += fmt.Sprintf(" to release %s, and for %s to release all", e.names.Fed(first.Fed), times(all))
+			text += fmt.Sprintf(" to release %s, and for %s to hold nobody back", e.names.Fed(first.Fed), times(all))
 		}
 		cure("to unblock: %s; or raise its lookahead, disable regulation or resign", text)
 	}

@@ -30,6 +30,7 @@ type ending struct {
 type member struct {
 	last    *hla.Record
 	request *hla.Record    // its pending request to advance
+	refused *hla.Record    // its last request to advance, if that was refused
 	enables [2]*hla.Record // of regulation and of constraint
 	moved   *hla.Record    // the callback that gave it its time
 	maybe   *hla.Record    // a send that ends its NMR or NMRA sooner, if it subscribes
@@ -56,6 +57,8 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 	for i := range e.Records {
 		if r := &e.Records[i]; r.Op < hla.Quiet && r.Error == "" {
 			e.members[r.Fed].note(r)
+		} else if r.Op.IsAdvance() {
+			e.members[r.Fed].refused = r
 		}
 	}
 	m, begun := galt.New(galt.SlidingWindow{}), make([]bool, len(e.members))
@@ -92,7 +95,7 @@ func (m *member) note(r *hla.Record) {
 	case r.Op == hla.Join:
 		m.joined = r.Began
 	case r.Op.IsAdvance():
-		m.request, m.served = r, false
+		m.request, m.refused, m.served = r, nil, false
 	case r.Op == hla.Receive && !r.ReceiveOrder:
 		m.served = true
 	case r.Op == hla.EnableRegulation:
@@ -100,7 +103,7 @@ func (m *member) note(r *hla.Record) {
 	case r.Op == hla.EnableConstraint:
 		m.enables[1] = r
 	case r.Op == hla.Grant:
-		m.request, m.moved = nil, r
+		m.request, m.refused, m.moved = nil, nil, r
 	case r.Op == hla.RegulationEnabled:
 		m.moved = r
 	}

@@ -103,6 +103,8 @@ func TestCases(t *testing.T) {
 		{"the end of time", []string{"start 1", `observer; TAR "inf"`}, "idle; B wants inf, by A", "A must ask for inf;"},
 		{"a chain", []string{"start 1; TAR 9", "start 1; TAR 5", "start 1"}, "idle; B wants 5, by C; A wants 9, by B C", "TAR(9) for C and B"},
 		{"a call that never returns", []string{"start 1; hangs", "start 1; TAR 5"}, "idle; B wants 5, by A", "line 6 never returned"},
+		{"a request that was refused", []string{"start 1; refused -1", "start 1; TAR 5"}, "idle; B wants 5, by A", "its TAR(-1) on line 6 was refused (no)"},
+		{"one that was made good", []string{"start 1; refused -1; TAR 1; grant 1", "start 1; TAR 5"}, "idle; B wants 5, by A", "stamped 2 or later ("},
 		{"the holder's file breaks off", []string{"start 1; cut", "start 1; TAR 5"}, "unknown; B wants 5, by A", "cannot tell whether A asked"},
 
 		{"a grant is owed", []string{"start 1; TAR 5", "start 1; TAR 9"}, "owed; B wants 9, by A; A owed 5", "RTI is at fault, or a log was not flushed, or A no longer takes callbacks"},
@@ -122,6 +124,7 @@ func TestCases(t *testing.T) {
 		{"a receiver is missing", []string{"start 1; send m 3 C; TAR 9", "start 1; TAR 5"}, "unknown; A wants 9, by B; B unsure", "sent to C, whose log is missing"},
 		{"a file is empty", []string{"start 1; TAR 9", "start 1; TAR 5", ""}, "unknown; A wants 9, by B; B unsure", "no record in"},
 		{"only one file is given", []string{"start 1; TAR 5"}, "unknown; A unsure", "nobody regulates A"},
+		{"two are in doubt", []string{"start 1; TAR 5", "start 1; TAR 5", ""}, "unknown; A unsure; B unsure", "why A and B wait."},
 		{"but nobody holds the unconstrained", []string{"regulator 1; TAR 5", ""}, "owed; A owed 5", ""},
 		{"the holder's log is behind", []string{"start 1", "start 1; TAR 5; grant 5; TAR 6"}, "unknown; B unsure", "A's log stops early"},
 		{"the waiter's log is behind", []string{"start 1; TAR 1", "start 1; TAR 5; grant 5"}, "unknown; A unsure", "A's log stops early"},

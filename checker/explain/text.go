@@ -94,7 +94,7 @@ func (a *Advice) write(t *text) {
 		shown = shown[:screenful]
 	}
 	table := tabwriter.NewWriter(t, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "lookahead\tdeclared\tsends allow\theld back") // a strings.Builder does not fail
+	_, _ = fmt.Fprintln(table, "lookahead\tdeclared\tsends allow\theld others back") // a strings.Builder does not fail
 	for _, r := range shown {
 		allowed := "any (none sent)"
 		if r.Sends > 0 {
