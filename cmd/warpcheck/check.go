@@ -23,6 +23,6 @@ func checkCommand() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&options.Against, "against", "", "compare a Time Warp run with the sequential run at `PATH`")
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", check.DefaultTimeout, "give up the search for an order of a timed log after this long")
-	cmd.Flags().StringVar(&options.Draw, "draw", "", "if a timed log has no order, draw its calls in this HTML `FILE`")
+	cmd.Flags().Var(outputFile{&options.Draw, ".html"}, "draw", "if a timed log has no order, draw its calls in `FILE.html`")
 	return cmd
 }

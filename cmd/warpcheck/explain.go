@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/warpcheck/warpcheck/checker/explain"
-	"github.com/warpcheck/warpcheck/ref/galt"
 )
 
 func explainCommand() *cobra.Command {
@@ -44,12 +43,4 @@ func explainCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the explanation as one JSON object")
 	cmd.MarkFlagsMutuallyExclusive("dot", "json")
 	return cmd
-}
-
-// optionalAlgorithm is nil if none is named.
-func optionalAlgorithm(name string) (galt.Algorithm, error) {
-	if name == "" {
-		return nil, nil
-	}
-	return galt.Named(name)
 }

@@ -17,12 +17,11 @@ import (
 
 // judge makes cmd one that ends in a verdict, with the flags that those share.
 func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*report.Report, error)) {
-	ignore := cmd.Flags().StringSlice("ignore", nil, "silence these `LAWS`, or kinds such as hla.delivery/lost")
-	require := cmd.Flags().StringSlice("require", nil, "be inconclusive unless these `LAWS` were checked")
+	ignore := ignoreFlag(cmd)
+	require := lawsFlag(cmd, "require", "be inconclusive unless these `LAWS` were checked")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as one JSON object")
-	junit := cmd.Flags().String("junit", "", "also write the report to this `FILE` as JUnit XML")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("ignore", completeLaws))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("require", completeLaws))
+	var junit string
+	cmd.Flags().Var(outputFile{&junit, ".xml"}, "junit", "also write the report to `FILE.xml` as JUnit XML")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		policy, err := report.NewPolicy(*ignore, *require)
 		if err != nil {
@@ -35,9 +34,9 @@ func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*r
 		if err := show(cmd, r, *asJSON); err != nil {
 			return err
 		}
-		if *junit != "" {
+		if junit != "" {
 			text, err := r.JUnit()
-			if err = errors.Join(err, save.File(*junit, text)); err != nil {
+			if err = errors.Join(err, save.File(junit, text)); err != nil {
 				return err
 			}
 		}
@@ -49,11 +48,6 @@ func judge(cmd *cobra.Command, run func(args []string, policy report.Policy) (*r
 		}
 		return nil
 	}
-}
-
-func outFlag(cmd *cobra.Command, folder *string) {
-	cmd.Flags().StringVar(folder, "out", "warpcheck-out", "write the logs of counterexamples in this `FOLDER`")
-	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 }
 
 // longRun gives a context that Ctrl-C ends, so that the command can still

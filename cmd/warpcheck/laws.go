@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,8 @@ func lawsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			text := report.Manual()
 			if len(args) == 1 {
-				law, err := spec.ParseLaw(args[0])
+				id, _, _ := strings.Cut(args[0], "/") // a finding names its law and its kind
+				law, err := spec.ParseLaw(id)
 				if err != nil {
 					return err
 				}
@@ -29,12 +31,4 @@ func lawsCommand() *cobra.Command {
 			return err
 		},
 	}
-}
-
-func completeLaws(_ *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var ids []cobra.Completion
-	for _, l := range spec.Laws(prefix) {
-		ids = append(ids, l.String())
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
 }

@@ -58,6 +58,15 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.SetFlagErrorFunc(withUsage)
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		if cmd.Name() == "completion" {
+			cmd.Example = "  source <(warpcheck completion bash)"
+		} else if accept := cmd.Args; accept != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error { return withUsage(cmd, accept(cmd, args)) }
+		}
+	}
 
 	err := root.ExecuteContext(ctx)
 	if err == nil {
@@ -70,6 +79,14 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		_, _ = fmt.Fprintln(stderr, report.Printable(strings.Trim(line, "\t\n")))
 	}
 	return exitBadInput
+}
+
+// withUsage adds to a mistake in the arguments how the command is called.
+func withUsage(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w\nusage: %s\n`%s --help` has the flags and examples", err, cmd.UseLine(), cmd.CommandPath())
 }
 
 // show prints a result for people, or as one line of JSON.

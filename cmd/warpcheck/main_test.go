@@ -83,7 +83,11 @@ func TestExitStatus(t *testing.T) {
 		{"check - --ignore hla.progress/slow", deadlock, exitBadInput, "hla.progress/grant-owed"},
 		{"check -", "", exitBadInput, "warpcheck: "},
 		{"check -", `{"op":"jion","fed":"A"}` + "\n", exitBadInput, "jion"},
-		{"check", "", exitBadInput, "arg"},
+		{"check", "", exitBadInput, "usage: warpcheck check PATH..."},
+		{"test adapter --its-flag", "", exitBadInput, "usage: warpcheck test [flags] -- COMMAND..."},
+		{"view - -o -", deadlock, 0, "</html>"},
+		{"laws hla.delivery/lost", "", 0, "## hla.delivery"},
+		{"__complete check --ignore hla.order,hla.d", "", 0, "hla.order,hla.delivery"},
 		{"verify three-federates --timeout 1ns", "", exitInconclusive, "still waiting"},
 		{"verify ring --memory lots", "", exitBadInput, "8GB"},
 		{"run nothing", "", exitBadInput, "straggler"},
@@ -105,7 +109,7 @@ func TestExitStatus(t *testing.T) {
 }
 
 func TestEveryHelpHasAnExample(t *testing.T) {
-	for name := range strings.FieldsSeq("check run verify test serve explain view laws claims") {
+	for name := range strings.FieldsSeq("check run verify test serve explain view laws claims completion") {
 		status, help, _ := invoke(t, "", name, "--help")
 		if _, examples, _ := strings.Cut(help, "Examples:"); status != 0 || !strings.Contains(examples, "warpcheck "+name) {
 			t.Errorf("%s --help: exit %d\n%s", name, status, help)

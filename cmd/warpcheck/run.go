@@ -2,14 +2,12 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/warpcheck/warpcheck/checker/federation"
 	"github.com/warpcheck/warpcheck/checker/scenario"
-	"github.com/warpcheck/warpcheck/ref/galt"
 )
 
 func runCommand() *cobra.Command {
@@ -44,12 +42,14 @@ func runCommand() *cobra.Command {
 			return err
 		},
 	}
-	algorithmFlag(cmd, &algorithm, "a federation's GALT algorithm")
+	algorithmFlag(cmd, &algorithm, scenarioAlgorithm)
 	cmd.Flags().Uint64Var(&seed, "seed", 0, "pick the interleaving")
 	cmd.Flags().BoolVar(&sequential, "sequential", false, "print a simulation's sequential run, for check --against")
 	cmd.Flags().BoolVar(&text, "yaml", false, "print the scenario instead, to start your own from")
 	return cmd
 }
+
+const scenarioAlgorithm = "a federation's GALT algorithm, in place of the scenario's"
 
 func scenarioHelp() string {
 	return "SCENARIO is a YAML file or one of the built-in scenarios:\n  " + strings.Join(scenario.Builtins(), "\n  ")
@@ -63,11 +63,9 @@ func loadScenario(nameOrPath, algorithm string) (*scenario.Scenario, error) {
 	return s, s.SetAlgorithm(algorithm)
 }
 
-func completeScenarios(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeScenarios(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
 	return scenario.Builtins(), cobra.ShellCompDirectiveDefault
-}
-
-func algorithmFlag(cmd *cobra.Command, name *string, what string) {
-	cmd.Flags().StringVar(name, "algorithm", "", fmt.Sprintf("%s: %s (default window)", what, strings.Join(galt.Names(), ", ")))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("algorithm", cobra.FixedCompletions(galt.Names(), cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -46,7 +46,7 @@ func verifyCommand() *cobra.Command {
 		}
 		return s.Verify(ctx, options)
 	})
-	algorithmFlag(cmd, &algorithm, "a federation's GALT algorithm")
+	algorithmFlag(cmd, &algorithm, scenarioAlgorithm)
 	outFlag(cmd, &options.Out)
 	cmd.Flags().DurationVar(&options.Time, "timeout", 0, "be inconclusive after this long")
 	cmd.Flags().StringVar(&memory, "memory", "", "be inconclusive beyond this `SIZE` (default a third of the machine's)")

@@ -1,11 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/warpcheck/warpcheck/checker/page"
@@ -18,7 +13,7 @@ func viewCommand() *cobra.Command {
 	var (
 		options        page.Options
 		out, algorithm string
-		ignore         []string
+		ignore         *[]string
 		time           float64
 	)
 	cmd := &cobra.Command{
@@ -30,7 +25,7 @@ func viewCommand() *cobra.Command {
 			"  warpcheck view logs/ --at rank1.jsonl:2000000 --only 17,18 -o run.html",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			if options.Policy, err = report.NewPolicy(ignore, nil); err != nil {
+			if options.Policy, err = report.NewPolicy(*ignore, nil); err != nil {
 				return err
 			}
 			if options.Algorithm, err = optionalAlgorithm(algorithm); err != nil {
@@ -39,29 +34,28 @@ func viewCommand() *cobra.Command {
 			if options.Stdin = cmd.InOrStdin(); cmd.Flags().Changed("time") {
 				options.Time = new(spec.Time(time))
 			}
-			// "-o logs/*" must not cost anybody a log.
-			if old, err := os.Stat(out); err == nil && old.Size() > 0 && !strings.HasPrefix(strings.ToLower(filepath.Ext(out)), ".htm") {
-				return fmt.Errorf("%s exists and is not named as a page, so it is left alone; give -o FILE.html", out)
-			}
 			html, err := page.Paths(paths, options)
 			if err != nil {
+				return err
+			}
+			if out == "-" {
+				_, err = cmd.OutOrStdout().Write(html)
 				return err
 			}
 			return save.File(out, html)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&out, "out", "o", "", "write the page to `FILE.html`")
+	flags.VarP(outputFile{&out, ".html"}, "out", "o", "write the page to `FILE.html`, or with - to standard output")
 	flags.StringVar(&options.At, "at", "", "open at `FILE:LINE` (default the first finding)")
 	flags.Float64Var(&time, "time", 0, "open where the run first reaches simulated time `T`")
 	flags.IntVar(&options.Lines, "lines", page.DefaultLines, "show at most `N` records")
 	flags.StringSliceVar(&options.Only, "only", nil, "give lanes to these processes or federates, by `NAME`")
 	flags.StringVar(&options.Title, "title", "", "head the page with `TEXT` (default the log's name)")
 	flags.StringVar(&options.Against, "against", "", "compare a Time Warp run with the sequential run at `PATH`")
-	flags.StringSliceVar(&ignore, "ignore", nil, "silence these `LAWS`, or kinds such as hla.delivery/lost")
-	algorithmFlag(cmd, &algorithm, "work out a federation's GALTs by this algorithm")
+	ignore = ignoreFlag(cmd)
+	algorithmFlag(cmd, &algorithm, "work out a federation's GALTs by this algorithm, not the window")
 	cmd.MarkFlagsMutuallyExclusive("at", "time")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("ignore", completeLaws))
 	return cmd
 }

@@ -19,16 +19,22 @@ func TestViewAndExplainSucceedOnABrokenLaw(t *testing.T) {
 	}
 }
 
-func TestViewLosesNoFile(t *testing.T) {
+func TestNoOutputFlagLosesAFile(t *testing.T) {
 	_, log, _ := invoke(t, "", "run", "straggler")
-	for name, input := range map[string]string{"rank0.jsonl": log, "good.html": "not a log\n"} {
-		path := filepath.Join(t.TempDir(), name)
+	for _, c := range []struct{ args, file, input string }{
+		{"view - -o", "rank0.jsonl", log},
+		{"view - -o", "good.html", "not a log\n"},
+		{"check - --junit", "rank0.jsonl", log},
+		{"check - --draw", "rank0.jsonl", log},
+		{"verify straggler --junit", "mine.yaml", ""},
+	} {
+		path := filepath.Join(t.TempDir(), c.file)
 		if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		status, _, _ := invoke(t, input, "view", "-", "-o", path)
+		status, _, _ := invoke(t, c.input, append(strings.Fields(c.args), path)...)
 		if kept, _ := os.ReadFile(path); status != exitBadInput || string(kept) != "old" {
-			t.Errorf("%s: status %d, and %d bytes", name, status, len(kept))
+			t.Errorf("%s %s: status %d, and %d bytes", c.args, c.file, status, len(kept))
 		}
 	}
 }
