@@ -42,7 +42,11 @@ func newAuditor[S, A any](m *Model[S, A], exact bool) (*auditor[S, A], error) {
 // audit walks on from states chosen among the first so many.
 func (a *auditor[S, A]) audit(ctx context.Context, budget int, pathTo func(state int) []int, states int) error {
 	for budget > 0 && ctx.Err() == nil {
-		if err := a.walk(pathTo(a.dice.IntN(states))); err != nil {
+		prefix, err := a.unrename(pathTo(a.dice.IntN(states)))
+		if err != nil {
+			return err
+		}
+		if err := a.walk(prefix); err != nil {
 			return err
 		}
 		budget -= len(a.path) + 8
@@ -200,7 +204,7 @@ func (a *auditor[S, A]) auditSymmetry() error {
 		before, one := a.successors(a.parent, swap)
 		after, other := a.successors(swapped, func() {})
 		if before.steps, after.steps = 0, 0; before != after || !slices.Equal(one, other) {
-			return a.errorf(fmt.Sprintf("it is not symmetric: processes %d and %d behave differently when swapped (is a tie broken by process number, or does Swap miss a mention of them?)", g[k], g[k+1]))
+			return a.asymmetric(fmt.Sprintf("processes %d and %d", g[k], g[k+1]))
 		}
 	}
 	return nil

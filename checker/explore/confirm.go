@@ -23,8 +23,19 @@ func (a *auditor[S, A]) follow(path []int) bool {
 // confirm repeats a failure in a state that is never encoded, so that a
 // counterexample is a real run whatever the search has assumed.
 func (a *auditor[S, A]) confirm(f *failure, path []int) (*Counterexample[A], error) {
+	n, step := len(path), f.step
+	if step >= 0 {
+		path = append(path, step)
+	}
+	path, err := a.unrename(path)
+	if err != nil {
+		return nil, err
+	}
+	if step >= 0 {
+		step = path[n]
+	}
 	a.plain, a.taken, a.path = a.Start(), nil, nil
-	if !a.follow(path) {
+	if !a.follow(path[:n]) {
 		return nil, a.diverged()
 	}
 	var again *failure
@@ -34,7 +45,7 @@ func (a *auditor[S, A]) confirm(f *failure, path []int) (*Counterexample[A], err
 				again = &failure{kind: Panic, err: panicked(p)}
 			}
 		}()
-		again = a.fail(f.step)
+		again = a.fail(step)
 	}()
 	switch {
 	case again != nil && again.kind == f.kind:

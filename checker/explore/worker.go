@@ -69,6 +69,7 @@ type worker[S, A any] struct {
 	step   int // being taken, or -1
 
 	parent, least, other []uint64
+	swaps, tried         renaming // what normalise did, and what it is trying
 }
 
 func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
@@ -131,15 +132,14 @@ func (w *worker[S, A]) visit(b *batch, n *node) {
 	}
 }
 
-// emit adds the worker's state to the batch. Under symmetry only the
-// fingerprint is that of a renamed state, so every path is a real run.
+// emit adds the worker's state to the batch, or the one that stands for its class.
 func (w *worker[S, A]) emit(b *batch) {
+	if w.Symmetry != nil {
+		w.normalise()
+	}
 	from := len(b.words)
 	b.words = w.codec.Append(b.words, w.s)
 	words := b.words[from:]
-	if w.Symmetry != nil {
-		words = w.representative(words)
-	}
 	if w.exact {
 		b.keys = state.Pack(b.keys, words)
 		b.keyStarts = append(b.keyStarts, len(b.keys))
