@@ -36,6 +36,9 @@ func (c *coder) load(pl *plan, p unsafe.Pointer, n int, like unsafe.Pointer, cou
 			if model != nil {
 				from = (*sliceHeader)(unsafe.Add(model, field.offset))
 			}
+			if in[0] == uint64(j+1) {
+				s.len, in = int(in[1]), in[2:]
+			}
 			if s.cap = s.len + field.spare; s.cap > 0 {
 				s.data = c.take(field.elem, s.cap)
 			} else if from.data != nil || !c.cloning {
@@ -44,6 +47,9 @@ func (c *coder) load(pl *plan, p unsafe.Pointer, n int, like unsafe.Pointer, cou
 			if s.len > 0 {
 				in = c.load(field.elem, s.data, s.len, from.data, from.len, in)
 			}
+		}
+		if len(pl.slices) > 0 {
+			in = in[1:]
 		}
 		for j := range pl.refs {
 			r := &pl.refs[j]

@@ -34,7 +34,7 @@ type plan struct {
 	typ    reflect.Type
 	size   int
 	dense  bool   // every byte is a number's
-	words  []word // the numbers, and the lengths of the slices
+	words  []word // the numbers
 	slices []slice
 	refs   []ref // all else that leads elsewhere
 	kept   []ref // the fields that are not state
@@ -124,7 +124,6 @@ func (c *coder) lay(pl *plan, mask []byte, t reflect.Type, offset int, path stri
 		c.maps = append(c.maps, r.pool)
 	case reflect.Slice:
 		pl.slices = append(pl.slices, slice{offset: offset, elem: c.planAt(t.Elem(), path)})
-		mark(mask[offset+int(unsafe.Offsetof(sliceHeader{}.len)):][:unsafe.Sizeof(0)])
 		return
 	case reflect.Pointer:
 		r.elem = c.planAt(t.Elem(), path)

@@ -60,11 +60,15 @@ func (c *coder) save(pl *plan, p unsafe.Pointer, n int, out []uint64) []uint64 {
 		} else if len(pl.words) > 0 {
 			out = append(out, shortAt(v, pl.size)&pl.words[0].mask)
 		}
-		all := pl.slices
-		for j := range all {
-			if s := (*sliceHeader)(unsafe.Add(v, all[j].offset)); s.len > 0 {
-				out = c.saveSlice(&all[j], s, out)
+		// Most slices are empty, so only the others are listed: number, length and contents.
+		if all := pl.slices; len(all) > 0 {
+			for j := range all {
+				if s := (*sliceHeader)(unsafe.Add(v, all[j].offset)); s.len > 0 {
+					c.watch(&all[j], s)
+					out = c.save(all[j].elem, s.data, s.len, append(out, uint64(j+1), uint64(s.len)))
+				}
 			}
+			out = append(out, 0)
 		}
 		for j := range pl.refs {
 			out = c.saveRef(&pl.refs[j], unsafe.Add(v, pl.refs[j].offset), out)
@@ -81,12 +85,12 @@ func gather(out []uint64, p unsafe.Pointer, words []word) {
 	}
 }
 
-func (c *coder) saveSlice(field *slice, s *sliceHeader, out []uint64) []uint64 {
+// watch asks for more spare if the slice has outgrown its place in the pool.
+func (c *coder) watch(field *slice, s *sliceHeader) {
 	pl := field.elem
 	if uintptr(s.data)-uintptr(pl.pool) >= uintptr(pl.room) && c.learning && field.spare < maxSpare {
 		field.wanted, c.cramped = field.spare+1, true
 	}
-	return c.save(pl, s.data, s.len, out)
 }
 
 func (c *coder) descend(pl *plan) {
