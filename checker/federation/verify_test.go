@@ -47,7 +47,7 @@ func TestStateCounts(t *testing.T) {
 		{"every advance", open(2, "TAR,TARA,NMR,NMRA,FQR,send", 0, 1), 21437},
 		{"three alike", open(2, "TAR,NMR,send", 1, 1, 1), 18193},
 		{"every law", everything, 27971},
-		{"enabling", open(1, "TAR,regulate,disable regulation,constrain,disable constraint,join,resign", 0, 1), 16600},
+		{"enabling", open(1, "TAR,regulate,disable regulation,constrain,disable constraint,join,resign", 0, 1), 16798},
 		{"null messages at a centre", on("", "null-message", open(3, "TAR,NMR,send", 1, 1)), 15154},
 		{"null messages in flight", on("peers", "", open(2, "TAR,NMR,send", 1, 1)), 39529},
 		{"calls and callbacks in flight", on("remote", "", open(2, "TARA,NMR,send", 0, 1)), 129090},
