@@ -115,6 +115,18 @@ func mergedFederates(p calls, i int) (qs []calls) {
 	return qs
 }
 
+// handedOver has an earlier federate make a send, which may leave its sender with nothing to do.
+func handedOver(p calls, i int) (qs []calls) {
+	for fed := range p[i].Fed {
+		if p[i].Op == hla.Send && len(p) > tidy && !slices.Contains(p[i].To, fed) {
+			q := slices.Clone(p)
+			q[i].Fed = fed
+			qs = append(qs, q)
+		}
+	}
+	return qs
+}
+
 func renamed(p calls, name func(hla.Fed) hla.Fed) calls {
 	q := changed(p, func(j int, r *hla.Record) {
 		r.Fed, r.To = name(r.Fed), nil

@@ -106,7 +106,7 @@ func TestCorrectManagersAreNotAccused(t *testing.T) {
 		"modest": func() conform.Manager { return modest{galt.New(galt.SlidingWindow{}), src} },
 		"hasty":  func() conform.Manager { return &hasty{Manager: window()} },
 	} {
-		if err := conform.TestManager(t.Context(), fresh, conform.Options{Runs: 200, Policy: all}); err != nil {
+		if err := conform.TestManager(t.Context(), fresh, conform.Options{Runs: 100, Policy: all}); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -37,7 +37,7 @@ func shrink(best *session, shows func(calls) *session, stop func() bool) (_ *ses
 	}
 	// The edits that have more to try come later, when the program is short.
 	for improve(withoutCall) || improve(rescaled) || improve(withoutPast) || improve(mergedFederates) ||
-		improve(earlierTimes) || improve(simplerCall) || improve(foldedCall) || improve(withoutPair) {
+		improve(earlierTimes) || improve(simplerCall) || improve(foldedCall) || improve(handedOver) || improve(withoutPair) {
 		continue
 	}
 	if done = !stop(); done {
@@ -67,7 +67,7 @@ func weight(p calls) (sum float64) {
 		return math.Abs(float64(t))
 	}
 	for _, r := range p {
-		sum += number(r.Time) + number(r.Lookahead) + float64(len(r.To))
+		sum += number(r.Time) + number(r.Lookahead) + float64(len(r.To)) + float64(r.Fed)/8
 		if r.NoWait {
 			sum++
 		}
