@@ -27,9 +27,24 @@ func (w *world[S]) census() {
 	}
 	// The monitor sees no record that the log lacks, so both give one verdict.
 	w.monitor.Exercised.Add(spec.TWAnnihilation)
+	if w.trustSums && sum(w.held) == 0 {
+		return
+	}
 	if r := tw.Ledger(nil).Census(w.held); r.Sum != 0 {
 		w.record(r)
 	}
+}
+
+// sum is zero if the halves cancel, and otherwise as seldom as two fingerprints collide.
+func sum(halves []tw.Half) (total uint64) {
+	for _, h := range halves {
+		if h.Anti {
+			total -= uint64(h.Content)
+		} else {
+			total += uint64(h.Content)
+		}
+	}
+	return total
 }
 
 func inQueues[S comparable](held []tw.Half, p *timewarp.Process[S]) []tw.Half {

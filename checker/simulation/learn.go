@@ -151,18 +151,6 @@ func (l *learner[S]) fold(slot int) *part {
 	})
 }
 
-// sum is zero if the halves cancel, and otherwise as seldom as two fingerprints collide.
-func sum(halves []tw.Half) (total uint64) {
-	for _, h := range halves {
-		if h.Anti {
-			total -= uint64(h.Content)
-		} else {
-			total += uint64(h.Content)
-		}
-	}
-	return total
-}
-
 // learn takes a step in the real world, and remembers its moves.
 func (r *row[S]) learn(step timewarp.Step) error {
 	w := r.unfold(step.LP)

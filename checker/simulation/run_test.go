@@ -35,6 +35,21 @@ func phold(processes int, end spec.Time, gvt string) simulation.Scenario {
 
 var algorithms = []string{"true", "mattern", "samadi", "barrier"}
 
+// many gives the size of a test, which -short cuts to a tenth.
+func many(n uint64) uint64 {
+	if testing.Short() {
+		return n / 10
+	}
+	return n
+}
+
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it takes long")
+	}
+}
+
 func must[T any](v T, err error) T {
 	if err != nil {
 		panic(err)
@@ -71,7 +86,7 @@ func checked(t *testing.T, dir string, s simulation.Scenario, src choice.Source)
 
 func TestStragglerShowsThePapersClocks(t *testing.T) {
 	note := regexp.MustCompile(`clocks: ([^"]*)`)
-	for seed := range uint64(100) {
+	for seed := range many(100) {
 		s := straggler()
 		s.GVT = algorithms[seed%4]
 		var clocks []string
@@ -86,7 +101,7 @@ func TestStragglerShowsThePapersClocks(t *testing.T) {
 
 func TestEveryLogHolds(t *testing.T) {
 	dir, laws := t.TempDir(), map[spec.Law]bool{}
-	for seed := range uint64(600) {
+	for seed := range many(600) {
 		src := choice.Seed(seed)
 		for _, law := range checked(t, dir, simulation.Random(src), src).Checked {
 			laws[law] = true
@@ -110,6 +125,7 @@ func TestLargerLogsHold(t *testing.T) {
 }
 
 func TestTheWorkForAnEventDoesNotGrow(t *testing.T) {
+	skipIfShort(t)
 	for _, gvt := range algorithms {
 		perEvent := func(processes int, end spec.Time) float64 {
 			trial := must(must(phold(processes, end, gvt).System()).Check(choice.Seed(1)))

@@ -119,7 +119,9 @@ func (s *search[S]) whole() explore.Model[world[S], timewarp.Step] {
 	}
 }
 
-func (s *search[S]) start() *world[S] { return s.newWorld(&books{against: s.against, finite: true}) }
+func (s *search[S]) start() *world[S] {
+	return s.newWorld(&books{against: s.against, finite: true, trustSums: !s.options.Exact})
+}
 
 func (s *search[S]) do(w *world[S], step timewarp.Step) error {
 	err := s.judged(w, func() { w.do(step) })

@@ -46,6 +46,9 @@ func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
 		"lazy":      {lazy, [4]int{71, 2014, 3661, 780}},
 	} {
 		for i, algorithm := range algorithms {
+			if testing.Short() && c.states[i] > 5000 {
+				continue
+			}
 			c.GVT, c.Script = algorithm, nil
 			r := must(c.Verify(t.Context(), name, verify.Options{}))
 			if r.Verdict != report.Holds || len(r.Unchecked) > 0 || figure(r, "states") != c.states[i] {
@@ -58,14 +61,14 @@ func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
 // An exact search keeps whole worlds. Going part by part must give the same
 // counts and the same counterexample, with right algorithms and wrong ones.
 func TestPartsAreTheWhole(t *testing.T) {
-	verdicts, wrong := map[report.Verdict]int{}, planted.GVTs()
-	for seed := uint64(0); verdicts[report.Holds] < 8 || verdicts[report.Violated] < 8; seed++ {
+	verdicts, wrong, enough := map[report.Verdict]int{}, planted.GVTs(), max(2, int(many(8)))
+	for seed := uint64(0); verdicts[report.Holds] < enough || verdicts[report.Violated] < enough; seed++ {
 		s := simulation.Random(choice.Seed(seed))
 		if s.GVT == "" || s.Start == nil || len(s.Start)+2*len(s.Events) > 4 || s.Processes > 3 {
 			continue
 		}
 		system := must(s.System())
-		if verdicts[report.Holds] >= 8 || seed%2 == 0 {
+		if verdicts[report.Holds] >= enough || seed%2 == 0 {
 			system.GVT = wrong[seed/2%uint64(len(wrong))].New
 		}
 		parts := must(system.VerifyInParts(t.Context(), verify.Options{Options: explore.Options{Workers: 2, Memory: 4 << 20}}))
@@ -96,6 +99,7 @@ type counting struct {
 func (c *counting) Start(p timewarp.Port) { c.rounds++; c.Mattern.Start(p) }
 
 func TestLimitsAreInconclusive(t *testing.T) {
+	skipIfShort(t)
 	endless := paper(func() timewarp.Algorithm { return &counting{Mattern: gvt.NewMattern().(*gvt.Mattern)} })
 	for want, r := range map[string]*report.Report{
 		"memory limit":            must(endless.Verify(t.Context(), "", verify.Options{Options: explore.Options{Memory: 16 << 20}})),
@@ -164,6 +168,7 @@ func (i *impatient) Start(p timewarp.Port) { i.Algorithm.Start(allPause{p}) }
 
 // No random run starves, for sooner or later the event slips in between two rounds.
 func TestStarvationThatOnlyAFairLoopShows(t *testing.T) {
+	skipIfShort(t)
 	s := paper(func() timewarp.Algorithm { return &impatient{gvt.NewBarrier()} })
 	if trial := must(s.Check(choice.Seed(1))); len(trial.Findings) > 0 {
 		t.Error(trial.Findings)
@@ -185,6 +190,7 @@ func TestALoopThatPassesOverAStepIsUnfair(t *testing.T) {
 
 // A's wrong guess sends B a message that, as its first event, sends the like again.
 func TestAChaseIsNoPass(t *testing.T) {
+	skipIfShort(t)
 	s := simulation.Scenario{Processes: 2, Start: []string{"A@1", "A@3"}, Events: []simulation.Event{
 		{On: "A@1", Send: []string{"A@2"}}, {On: "A@3", Nth: 2, Send: []string{"B@4"}}, {On: "B@4", Nth: 1, Send: []string{"B@4"}}}}
 	for _, s.GVT = range algorithms[:2] {

@@ -29,6 +29,8 @@ type books struct {
 	log     *journal
 	against *yardstick // with none, nothing is judged
 	finite  bool
+	// trustSums spares a census its sorting, in a search that trusts fingerprints too.
+	trustSums bool
 
 	findings []spec.Finding
 	invalid  error // the records are those of no run
