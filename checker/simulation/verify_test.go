@@ -46,7 +46,7 @@ func TestEachAlgorithmHoldsInEveryRun(t *testing.T) {
 		"lazy":      {lazy, [4]int{71, 2014, 3661, 780}},
 	} {
 		for i, algorithm := range algorithms {
-			if testing.Short() && c.states[i] > 5000 {
+			if testing.Short() && c.states[i] > 1000 {
 				continue
 			}
 			c.GVT, c.Script = algorithm, nil
@@ -142,6 +142,7 @@ func (*mute) Ready(timewarp.Port) bool { return false }
 func (*restless) Start(timewarp.Port)  {}
 
 func TestProgressCanBeIgnored(t *testing.T) {
+	skipIfShort(t)
 	for kind, algorithm := range map[string]func() timewarp.Algorithm{
 		"stuck": func() timewarp.Algorithm { return &mute{new(gvt.Mattern)} },
 		"cycle": func() timewarp.Algorithm { return &restless{new(gvt.Mattern)} },

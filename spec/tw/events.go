@@ -28,7 +28,7 @@ func (m *Monitor) send(r *Record) error {
 func (m *Monitor) attribute(msg *message, r *Record) {
 	p := &m.processes[r.LP]
 	switch {
-	case p.phase > starting && p.rank != r.Rank: // at start-up, on behalf of a process in another rank
+	case p.homed && p.rank != r.Rank: // at start-up, on behalf of a process in another rank
 		msg.mark(certain)
 	case p.phase >= rollingBack:
 		m.silent(p, r)
@@ -63,7 +63,7 @@ func (m *Monitor) execute(r *Record) {
 	m.restores(p, r)
 	m.deliver(r)
 	p.events = append(p.events, event{id: r.ID, time: r.Time, state: r.State, at: r.At})
-	p.phase, p.rank = running, r.Rank
+	p.phase = running
 }
 
 func (m *Monitor) undo(r *Record) {

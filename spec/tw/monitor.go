@@ -85,6 +85,7 @@ type process struct {
 	// compared counts the events found equal to the sequential run's.
 	compared int
 	diverged bool
+	homed    bool // its rank is known
 	rank     int32
 
 	undoneAt, restoredAt spec.Place `explore:"-"`
@@ -189,12 +190,14 @@ func (m *Monitor) admit(r *Record) error {
 	for int(r.LP) >= len(m.processes) {
 		m.processes = append(m.processes, process{past: -spec.Inf})
 	}
-	// Any rank may send on a process's behalf at start-up. After that it has one home.
-	switch p := &m.processes[r.LP]; {
-	case p.phase == absent:
-		p.phase = starting
-	case p.phase > starting && p.rank != r.Rank && (r.Op == Execute || r.Op == Undo):
-		return fmt.Errorf("%s runs in another file too: is the same rank given twice, or are two runs mixed?", m.name(r.LP))
+	p := &m.processes[r.LP]
+	p.phase = max(p.phase, starting)
+	// Any rank may send on a process's behalf at start-up, or show what reaches it. The rest happens at its home.
+	if r.Op != Send && r.Op != Receive && r.Op != Annihilate {
+		if p.homed && p.rank != r.Rank {
+			return fmt.Errorf("%s runs in another file too: is the same rank given twice, or are two runs mixed?", m.name(r.LP))
+		}
+		p.rank, p.homed = r.Rank, true
 	}
 	return nil
 }

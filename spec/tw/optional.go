@@ -18,9 +18,9 @@ func (m *Monitor) logs(r *Record) {
 	m.ranks[r.Rank].logged |= 1 << r.Op
 }
 
-// home gives the rank that runs a process, or -1 if it has executed nothing.
+// home gives the rank that runs a process, or -1 if that is not known yet.
 func (m *Monitor) home(lp LP) int32 {
-	if int(lp) < len(m.processes) && m.processes[lp].phase > starting {
+	if int(lp) < len(m.processes) && m.processes[lp].homed {
 		return m.processes[lp].rank
 	}
 	return -1

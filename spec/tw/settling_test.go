@@ -152,3 +152,13 @@ func TestLaggingCommitsAreStillJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestAProcessActsInOneRankWhicheverIsReadFirst(t *testing.T) {
+	for _, act := range []string{"undo A 1", "commit A 1", "cancel A 2", "keep A 2", "coast A 1"} {
+		for _, story := range []string{sends + "1: " + act, "1: " + act + ";" + sends + ends} {
+			if _, err := judgeSettling(story, true); err == nil || !strings.Contains(err.Error(), "runs in another file") {
+				t.Errorf("%s: %v", story, err)
+			}
+		}
+	}
+}
