@@ -152,6 +152,9 @@ func (j *judge) close() {
 	}
 	if j.monitor.Partial() {
 		rep.Doubt("messages go to processes that appear nowhere, and others come from nowhere: is a rank's log missing?")
+		for _, law := range []spec.Law{spec.TWDelivery, spec.TWSequential} {
+			rep.Skip(law, "a rank's log seems to be missing")
+		}
 	}
 	if j.sequentialCut {
 		rep.Doubt("the sequential run has no end, so it was compared only as far as it goes")

@@ -197,7 +197,7 @@ func TestDamagedRunsFail(t *testing.T) {
 func TestAMissingRankIsNotTheEnginesFault(t *testing.T) {
 	for _, run := range recordedRuns(t, "holds") {
 		rep, err := check.Paths([]string{filepath.Join(run.dir, "rank0.jsonl.zst")}, check.Options{Against: run.against})
-		if err != nil || rep.Verdict != report.Inconclusive || !strings.Contains(rep.String(), "is a rank's log missing?") {
+		if err != nil || rep.Verdict != report.Inconclusive || !strings.Contains(rep.String(), "is a rank's log missing?") || slices.Contains(rep.Checked, spec.TWDelivery) {
 			t.Errorf("%s: %v\n%v", run.dir, err, rep)
 		}
 	}

@@ -50,10 +50,11 @@ func (s *Scenario) decode(text []byte) error {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	root, into := document.Content[0], any(nil)
+	root := document.Content[0]
 	if has(root, "federates") && has(root, "processes") {
 		return errorAt(root, "a scenario is a federation, with federates, or a simulation, with processes, and not both")
 	}
+	var into any
 	if distance(root, reflect.TypeFor[federation.Scenario]()) < distance(root, reflect.TypeFor[simulation.Scenario]()) {
 		s.Federation = new(federation.Scenario)
 		into = s.Federation
