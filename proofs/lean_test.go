@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/warpcheck/warpcheck/internal/outside"
 )
 
 // lake runs Lean's build tool and returns what it printed. Without Lean it
@@ -15,13 +17,7 @@ func lake(t *testing.T, args ...string) []byte {
 	if testing.Short() {
 		t.Skip("skipped, because -short leaves out Lean")
 	}
-	if _, err := exec.LookPath("lake"); err != nil {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("CI must check the proofs: %v", err)
-		}
-		t.Skip("skipped, because Lean's lake is not on the PATH: see proofs/README.md")
-	}
-	out, err := exec.CommandContext(t.Context(), "lake", args...).CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), outside.Program(t, "lake"), args...).CombinedOutput()
 	if err != nil {
 		t.Fatalf("lake %v: %v\n%s", args, err, out)
 	}

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/warpcheck/warpcheck/checker/explore"
+	"github.com/warpcheck/warpcheck/internal/outside"
 )
 
 // The comparison with the peers runs this test binary as the benchmark.
@@ -59,11 +59,7 @@ func TestBadSizes(t *testing.T) {
 
 func TestPeersCountTheSameStates(t *testing.T) {
 	for _, tool := range []string{"spin", "rumur", "gcc", "clang"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skipf("install %s to compare with the peers", tool)
-		}
+		outside.Program(t, tool)
 	}
 	self, err := os.Executable()
 	if err != nil {

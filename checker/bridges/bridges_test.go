@@ -16,6 +16,7 @@ import (
 
 	"github.com/warpcheck/warpcheck/checker/check"
 	"github.com/warpcheck/warpcheck/checker/report"
+	"github.com/warpcheck/warpcheck/internal/outside"
 	"github.com/warpcheck/warpcheck/spec"
 )
 
@@ -29,14 +30,8 @@ var compilers = map[string][]string{
 func compile(t *testing.T, language, source string) string {
 	t.Helper()
 	compiler := compilers[language]
-	if _, err := exec.LookPath(compiler[0]); err != nil {
-		if _, ci := os.LookupEnv("CI"); ci {
-			t.Fatalf("CI needs a %s compiler: %v", language, err)
-		}
-		t.Skipf("no %s compiler: %v", language, err)
-	}
 	program := filepath.Join(t.TempDir(), "program.exe")
-	cmd := exec.Command(compiler[0], compiler[1:]...)
+	cmd := exec.Command(outside.Program(t, compiler[0]), compiler[1:]...)
 	cmd.Args = append(cmd.Args, "-Wall", "-Wextra", "-pedantic", "-Werror", "-I.", "-o", program, filepath.Join("testdata", source))
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %v\n%s", cmd, err, out)

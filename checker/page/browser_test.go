@@ -6,7 +6,6 @@ import (
 	"encoding/xml"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,26 +16,17 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/warpcheck/warpcheck/internal/outside"
 	"github.com/warpcheck/warpcheck/ref/galt"
 )
 
 // browser starts headless Chromium, which can reach no host.
 func browser(t *testing.T) context.Context {
 	t.Helper()
-	var path string
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, _ = exec.LookPath(name); path != "" {
-			break
-		}
-	}
-	switch {
-	case path == "" && os.Getenv("CI") != "":
-		t.Fatal("chromium is not on PATH, and CI requires it")
-	case path == "":
-		t.Skip("skipped, because chromium is not on PATH")
-	case testing.Short():
+	if testing.Short() {
 		t.Skip("skipped, because a browser is slow to start")
 	}
+	path := outside.Program(t, "chromium", "chromium-browser", "google-chrome")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1360, 900),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
