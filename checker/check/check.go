@@ -5,7 +5,6 @@ package check
 import (
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/warpcheck/warpcheck/checker/logs"
@@ -36,7 +35,7 @@ func Paths(paths []string, options Options) (*report.Report, error) {
 	defer log.Close()
 	rep := report.New(options.Policy, log.Files...)
 	if len(log.Skipped) > 0 {
-		rep.Note("not a log, so not read: %s", some(log.Skipped))
+		rep.Note("not a log, so not read: %s", report.Some(log.Skipped))
 	}
 	if log.Kind == logs.TimeWarp {
 		err = timeWarpLog(rep, log, options)
@@ -59,22 +58,13 @@ func federationLog(rep *report.Report, log *logs.Log, options Options) error {
 	}
 	doubtCut(rep, log)
 	if empty := log.Empty(); len(empty) > 0 {
-		rep.Doubt("there is no record in %s", some(empty))
+		rep.Doubt("there is no record in %s", report.Some(empty))
 	}
 	return federations(rep, records, names, options)
 }
 
 func doubtCut(rep *report.Report, log *logs.Log) {
 	if cut := log.Cut(); len(cut) > 0 {
-		rep.Doubt("the last line is cut off in %s, as when a run is killed", some(cut))
+		rep.Doubt("the last line is cut off in %s, as when a run is killed", report.Some(cut))
 	}
-}
-
-// some lists names, or the first few of many.
-func some(names []string) string {
-	const few = 3
-	if len(names) <= few+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }

@@ -33,7 +33,7 @@ func federations(rep *report.Report, records []hla.Record, names hla.Names, opti
 		return err
 	}
 	if len(histories) == 0 {
-		return fmt.Errorf("no federate does anything in %s", some(rep.Files))
+		return fmt.Errorf("no federate does anything in %s", report.Some(rep.Files))
 	}
 	j := federationJudge{rep: rep, names: names, options: options, cut: len(rep.Doubts) > 0}
 	for i := range histories {
@@ -162,7 +162,7 @@ func (j *federationJudge) ending(h *history.History, m *hla.Monitor) {
 	}
 	switch {
 	case len(waiting) > 0:
-		j.rep.Doubt("the log ends with a request still waiting, of %s; `warpcheck explain` says for whom", some(waiting))
+		j.rep.Doubt("the log ends with a request still waiting, of %s; `warpcheck explain` says for whom", report.Some(waiting))
 	case h.Order == hla.LockStep:
 		j.rep.Doubt("the log ends without a quiet line, so its last calls may not have taken effect")
 	}

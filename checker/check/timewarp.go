@@ -146,9 +146,9 @@ func (j *judge) close() {
 		}
 	}
 	if horizon := j.monitor.Horizon(); len(unfinished) > 0 && horizon > -spec.Inf {
-		rep.Doubt("there is no end in %s, so the run crashed, hung or was cut off; what is missing was judged only below GVT %v", some(unfinished), horizon)
+		rep.Doubt("there is no end in %s, so the run crashed, hung or was cut off; what is missing was judged only below GVT %v", report.Some(unfinished), horizon)
 	} else if len(unfinished) > 0 {
-		rep.Doubt("there is no end in %s, so the run crashed, hung or was cut off; with no GVT in every rank, what is missing could not be judged", some(unfinished))
+		rep.Doubt("there is no end in %s, so the run crashed, hung or was cut off; with no GVT in every rank, what is missing could not be judged", report.Some(unfinished))
 	}
 	if j.monitor.Partial() {
 		rep.Doubt("messages go to processes that appear nowhere, and others come from nowhere: is a rank's log missing?")

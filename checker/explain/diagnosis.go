@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/warpcheck/warpcheck/checker/history"
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/hla"
@@ -26,7 +27,7 @@ func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
 				opening += ", with a message stamped " + wants.String() + ","
 			}
 			by := e.named(w.By)
-			line := e.line(w.Fed, r.At, "%s for %s", opening, some(by))
+			line := e.line(w.Fed, r.At, "%s for %s", opening, report.Some(by))
 			slices.Sort(by)
 			x.Blocked = append(x.Blocked, Request{line, call, Time(wants), by})
 			cases[w.Fed] = blocked
@@ -141,13 +142,13 @@ func (e *ending) conclude(x *Explanation, idle []hla.Fed) {
 	}
 	switch {
 	case len(owed) > 0:
-		x.Case, x.Summary = Owed, fmt.Sprintf("%s owed to %s", number(len(owed), "A grant is", "Grants are"), some(owed))
+		x.Case, x.Summary = Owed, fmt.Sprintf("%s owed to %s", number(len(owed), "A grant is", "Grants are"), report.Some(owed))
 	case len(certain) > 0:
-		x.Case, x.Summary = Idle, some(certain)+number(len(certain), " has not asked to advance and holds back ", " have not asked to advance and hold back ")+some(waiters)
+		x.Case, x.Summary = Idle, report.Some(certain)+number(len(certain), " has not asked to advance and holds back ", " have not asked to advance and hold back ")+report.Some(waiters)
 	case len(idle) > 0:
-		x.Case, x.Summary = Unknown, "The logs cannot tell whether "+some(e.named(idle))+" asked to advance"
+		x.Case, x.Summary = Unknown, "The logs cannot tell whether "+report.Some(e.named(idle))+" asked to advance"
 	case len(x.Unsure) > 0:
-		x.Case, x.Summary = Unknown, "The logs cannot tell why "+some(unsure)+number(len(unsure), " waits", " wait")
+		x.Case, x.Summary = Unknown, "The logs cannot tell why "+report.Some(unsure)+number(len(unsure), " waits", " wait")
 	default:
 		x.Case, x.Summary = None, "Nobody is waiting"
 	}
@@ -180,7 +181,7 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 			cure("to be sure, check that %s had joined when %s was sent to it, which these logs do not show", name, e.names.ID(f.Queue[0].ID))
 		}
 	}
-	for _, j := range idle[:min(len(idle), few)] {
+	for _, j := range idle[:min(len(idle), report.Few)] {
 		f, first, last := e.Sure.Federates[j].Federate, held[j][0], held[j][len(held[j])-1]
 		least, all := deadlock.Release(f, first.Need), deadlock.Release(f, last.Need)
 		text := fmt.Sprintf("%s must ask for %s", e.names.Fed(j), times(least))
@@ -189,8 +190,8 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 		}
 		cure("to unblock: %s; or raise its lookahead, disable regulation or resign", text)
 	}
-	if len(idle) > few {
-		cure("to unblock: likewise %s", some(e.named(idle[few:])))
+	if len(idle) > report.Few {
+		cure("to unblock: likewise %s", report.Some(e.named(idle[report.Few:])))
 	}
 	if slices.ContainsFunc(idle, func(j hla.Fed) bool { return e.members[j].cut }) {
 		cure(flush)

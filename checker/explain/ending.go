@@ -8,6 +8,7 @@ import (
 
 	"github.com/warpcheck/warpcheck/checker/history"
 	"github.com/warpcheck/warpcheck/checker/logs"
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
@@ -86,7 +87,7 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 	}
 	m.Algorithm, e.tried = algorithm, m
 	if len(headless) > 0 {
-		e.lack("no join is logged for %s, so the beginning of the log may be missing", some(headless))
+		e.lack("no join is logged for %s, so the beginning of the log may be missing", report.Some(headless))
 	}
 }
 
@@ -182,7 +183,7 @@ func (e *ending) queueUndelivered() {
 func (e *ending) findGaps(log *logs.Log) {
 	cut := log.Cut()
 	if len(cut) > 0 {
-		e.gaps = append(e.gaps, fmt.Sprintf("the last line is cut off in %s, as when a run is killed", some(cut)))
+		e.gaps = append(e.gaps, fmt.Sprintf("the last line is cut off in %s, as when a run is killed", report.Some(cut)))
 	}
 	if !e.Ragged {
 		if e.Records[len(e.Records)-1].Op != hla.Quiet {
@@ -210,10 +211,10 @@ func (e *ending) findGaps(log *logs.Log) {
 		m.cut = m.last != nil && slices.Contains(cut, e.files[m.last.At.File()])
 	}
 	if empty := log.Empty(); len(empty) > 0 {
-		e.lack("there is no record in %s", some(empty))
+		e.lack("there is no record in %s", report.Some(empty))
 	}
 	if len(unlogged) > 0 {
-		e.lack("messages are sent to %s, whose log is missing", some(slices.Sorted(maps.Keys(unlogged))))
+		e.lack("messages are sent to %s, whose log is missing", report.Some(slices.Sorted(maps.Keys(unlogged))))
 	}
 	if stranger != nil {
 		e.lack("%s receives %s, which no file sends, so its sender's log is missing or stops early", e.names.Fed(stranger.Fed), e.names.ID(stranger.ID))

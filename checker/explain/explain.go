@@ -9,11 +9,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/warpcheck/warpcheck/checker/history"
 	"github.com/warpcheck/warpcheck/checker/logs"
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
@@ -126,7 +125,7 @@ func Paths(paths []string, options Options) (*Explanation, error) {
 		return nil, err
 	}
 	if len(histories) == 0 {
-		return nil, fmt.Errorf("no federate does anything in %s", some(log.Files))
+		return nil, fmt.Errorf("no federate does anything in %s", report.Some(log.Files))
 	}
 	e := History(&histories[len(histories)-1], names, log, options.Algorithm)
 	if len(histories) > 1 {
@@ -149,20 +148,6 @@ func History(h *history.History, names hla.Names, log *logs.Log, algorithm galt.
 	}
 	e.Lookahead = end.advise(waits)
 	return e
-}
-
-// few is how many of a list are worth reading.
-const few = 3
-
-// some lists names as a sentence does, or the first few of many.
-func some(names []string) string {
-	if len(names) > few+1 {
-		names = append(slices.Clip(names[:few]), fmt.Sprintf("%d more", len(names)-few))
-	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
 }
 
 // number picks the words that agree with n.

@@ -78,7 +78,7 @@ func (trial *Trial) write(t *text) {
 	for _, c := range trial.Conditions {
 		heading := fmt.Sprintf("%s %s: %s", c.Name, map[bool]string{true: "holds", false: "fails"}[c.Holds], c.Why)
 		if len(trial.Cycle) > screenful && c.Name == "circular wait" {
-			heading = c.Name + " holds: the cycle runs through " + some(trial.Cycle)
+			heading = c.Name + " holds: the cycle runs through " + report.Some(trial.Cycle)
 		}
 		if len(c.Evidence) == 0 {
 			t.line("%s", heading)
@@ -109,10 +109,10 @@ func (a *Advice) write(t *text) {
 	}
 	if n := len(a.HeldMost); n > 0 {
 		t.line("%s held the others back most: %s the last to give way for %d of %s.",
-			some(a.HeldMost), number(n, "it was", "each was among"), a.Federates[0].Held, report.Count(a.Requests, "request"))
+			report.Some(a.HeldMost), number(n, "it was", "each was among"), a.Federates[0].Held, report.Count(a.Requests, "request"))
 	}
 	if len(a.ZeroCycle) > 0 {
-		t.line("%s form a cycle of zero lookaheads, on which the null-message algorithm can deadlock.", some(a.ZeroCycle))
+		t.line("%s form a cycle of zero lookaheads, on which the null-message algorithm can deadlock.", report.Some(a.ZeroCycle))
 	}
 	t.line("%s", a.Caveat)
 }

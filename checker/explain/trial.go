@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
@@ -42,9 +43,9 @@ func (e *ending) try(x *Explanation) {
 	m.RestWith(nil, func(s galt.Step, _ spec.Bound) bool { return stuck || s.Kind == galt.Update })
 	switch t.Decided = decided; {
 	case stuck:
-		t.Deadlocked, t.Summary = e.named(set), some(e.named(set))+" would be deadlocked"
+		t.Deadlocked, t.Summary = e.named(set), report.Some(e.named(set))+" would be deadlocked"
 	case !decided:
-		t.Summary = "stored GALTs would go on creeping, and " + some(e.named(set)) + " would not be granted for a very long time, if ever"
+		t.Summary = "stored GALTs would go on creeping, and " + report.Some(e.named(set)) + " would not be granted for a very long time, if ever"
 	default:
 		t.Summary, set = "nobody would be deadlocked", deadlock.Waiting(m)
 	}
