@@ -11,7 +11,7 @@ import (
 // into somebody's past; one that is too low makes federates wait, perhaps for ever.
 type Algorithm interface {
 	// Output is the output time of a regulating federate. It depends on j alone
-	// and changes nothing.
+	// and changes nothing, for the model checker calls it from several goroutines.
 	Output(j *Federate) spec.Bound
 	// StoresGALT reports whether Output reads j.GALT. If so, the manager stores it
 	// when j begins to listen, and brings it up to date in [Update] steps.
