@@ -2,6 +2,7 @@ package fuzz_test
 
 import (
 	"flag"
+	"log"
 	"os"
 	"testing"
 
@@ -15,6 +16,12 @@ import (
 // of each new input, which would take most of a campaign; a failure is shrunk by its
 // choices instead. The command line overrides all of this.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 3 && os.Args[1] == "adapt" {
+		if err := adapt(os.Args[2]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	for name, value := range map[string]string{
 		"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true", "test.fuzzminimizetime": "20x",
 	} {
