@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/warpcheck/warpcheck/checker/choice"
 	"github.com/warpcheck/warpcheck/checker/federation"
@@ -28,7 +29,7 @@ func GALT(a galt.Algorithm, ignore ...string) error {
 
 // VerifyGALT explores every run of an algorithm in four small open federations:
 // two federates with every way to advance, two with zero lookahead, three, and two
-// that enable, disable and change their lookahead. The error is a
+// that enable, disable and change their lookahead. The error wraps a
 // *[report.Failure] with the shortest run that breaks a law. For other bounds,
 // set the GALT of a [federation.Scenario] and verify that.
 func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
@@ -45,11 +46,11 @@ func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
 	} {
 		s.GALT = a
 		r, err := s.Verify(ctx, "galt", verify.Options{Policy: policy})
-		if err != nil {
-			return err
+		if err == nil {
+			err = r.Err()
 		}
-		if err := r.Err(); err != nil {
-			return err
+		if err != nil {
+			return fmt.Errorf("%w\n%s", err, spell(s))
 		}
 	}
 	return nil

@@ -1,12 +1,16 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/checker/explore"
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/checker/simulation"
 	"github.com/warpcheck/warpcheck/checker/verify"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
@@ -21,7 +25,11 @@ const FIFO Assumption = 1
 
 const gvtRuns = 5000
 
-var errNoAlgorithm = errors.New("no GVT algorithm is given")
+var (
+	errNoAlgorithm = errors.New("no GVT algorithm is given")
+	errEndless     = errors.New("the algorithm's states seem to be without end, so no search can pass it: " +
+		"number rounds modulo something, and keep no running totals. If they are only many, call simulation.System.Verify")
+)
 
 // GVT fuzzes a GVT algorithm: it runs thousands of random simulations of up to
 // five processes under every law, and shrinks the first that fails into a
@@ -37,14 +45,20 @@ func GVT(algorithm func() timewarp.Algorithm, assumed ...Assumption) error {
 	}).Find(gvtRuns)
 }
 
+// trialMemory is many times what the known algorithms need for any trial.
+var trialMemory int64 = 64 << 20
+
 // VerifyGVT explores every run of five small simulations under a GVT
 // algorithm, with every law and liveness. It stops at the first that does not
 // hold, with an error that wraps a *report.Failure and tells the shortest run
-// that fails. For other simulations, call [simulation.System.Verify].
+// that fails. An algorithm whose states are without end is inconclusive within
+// seconds, unless a law breaks first. For other simulations, or more memory,
+// call [simulation.System.Verify].
 func VerifyGVT(ctx context.Context, algorithm func() timewarp.Algorithm, assumed ...Assumption) error {
 	if algorithm == nil || algorithm() == nil {
 		return errNoAlgorithm
 	}
+	var endless error
 	for _, s := range gvtTrials() {
 		s = assume(s, assumed)
 		system, err := s.System()
@@ -52,15 +66,24 @@ func VerifyGVT(ctx context.Context, algorithm func() timewarp.Algorithm, assumed
 			return err
 		}
 		system.GVT = algorithm
-		r, err := system.Verify(ctx, "", verify.Options{})
+		r, err := system.Verify(ctx, "", verify.Options{Options: explore.Options{Memory: trialMemory}})
 		if err == nil {
 			err = r.Err()
 		}
-		if err != nil {
-			return fmt.Errorf("%w\n%s", err, spell(s))
+		if err == nil {
+			continue
 		}
+		if err = fmt.Errorf("%w\n%s", err, spell(s)); !outOfMemory(r) {
+			return err
+		}
+		endless = cmp.Or(endless, fmt.Errorf("%w\n%w", errEndless, err))
 	}
-	return nil
+	return endless
+}
+
+func outOfMemory(r *report.Report) bool {
+	return r != nil && r.Verdict == report.Inconclusive &&
+		slices.ContainsFunc(r.Doubts, func(doubt string) bool { return strings.Contains(doubt, explore.ErrMemory.Error()) })
 }
 
 func assume(s simulation.Scenario, assumed []Assumption) simulation.Scenario {

@@ -1,10 +1,12 @@
 package fuzz_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/fuzz"
 	"github.com/warpcheck/warpcheck/fuzz/planted"
 	"github.com/warpcheck/warpcheck/ref/gvt"
@@ -35,5 +37,29 @@ func TestOneCallFindsEveryWrongGVT(t *testing.T) {
 	}
 	if fuzz.GVT(nil) == nil || fuzz.VerifyGVT(t.Context(), nil) == nil {
 		t.Error("no algorithm passes")
+	}
+}
+
+// counted keeps a running total beside an algorithm.
+type counted struct {
+	timewarp.Algorithm
+	rounds int
+}
+
+func (c *counted) Start(p timewarp.Port) {
+	c.rounds++
+	c.Algorithm.Start(p)
+}
+
+func TestEndlessStatesAreNoPassAndHideNoFault(t *testing.T) {
+	defer func(was int64) { *fuzz.TrialMemory = was }(*fuzz.TrialMemory)
+	*fuzz.TrialMemory = 1 << 20
+	err := fuzz.VerifyGVT(t.Context(), func() timewarp.Algorithm { return &counted{Algorithm: gvt.NewBarrier()} })
+	if failure, ok := errors.AsType[*report.Failure](err); !ok || failure.Verdict != report.Inconclusive || !strings.Contains(err.Error(), "modulo") {
+		t.Errorf("a right algorithm: %v", err)
+	}
+	err = fuzz.VerifyGVT(t.Context(), func() timewarp.Algorithm { return &counted{Algorithm: planted.GVTs()[0].New()} })
+	if failure, ok := errors.AsType[*report.Failure](err); !ok || failure.Verdict != report.Violated {
+		t.Errorf("a wrong algorithm: %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/checker/federation"
 	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/checker/simulation"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
@@ -70,7 +71,7 @@ func (b *badRun) Error() string {
 }
 
 // spell gives a scenario as one would type it.
-func spell(s simulation.Scenario) string {
+func spell[S simulation.Scenario | federation.Scenario](s S) string {
 	text, _ := yaml.Marshal(s) // it holds nothing that cannot be written
 	return "in the scenario\n    " + strings.ReplaceAll(strings.TrimSpace(string(text)), "\n", "\n    ")
 }
