@@ -72,6 +72,19 @@ func TestLawsReadBack(t *testing.T) {
 	}
 }
 
+func TestChoosingLaws(t *testing.T) {
+	var set spec.LawSet
+	for _, law := range spec.Laws("tw.") {
+		set.Add(law)
+	}
+	if !set.Has(spec.TWAnnihilation) || !set.Has(spec.TWProgress) || set.Has(spec.HLAOrder) {
+		t.Errorf("the laws of Time Warp are the set %b", set)
+	}
+	if new(spec.Law).UnmarshalText([]byte("tw.none")) == nil {
+		t.Error("an unknown id was read as a law")
+	}
+}
+
 func ExampleBound() {
 	afterTAR, afterTARA := spec.After(5), spec.From(5)
 	fmt.Println(afterTAR, afterTAR.Admits(5))

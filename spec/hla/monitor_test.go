@@ -1,0 +1,196 @@
+package hla_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/warpcheck/warpcheck/internal/story"
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
+)
+
+// watch gives a story to a monitor as it is written, with no help from package check.
+func watch(order hla.Order, text string) (m *hla.Monitor, records []hla.Record, found []spec.Finding) {
+	m = hla.NewMonitor(order)
+	records, _ = story.Parse(text)
+	for i := range records {
+		found = append(found, m.Observe(&records[i])...)
+	}
+	return m, records, append(found, m.End()...)
+}
+
+// As in a pair, the good story breaks nothing and the bad one exactly the listed kinds.
+var byOrder = map[hla.Order][]pair{
+	hla.Serial: {
+		{"a send is queued at once", "delivery/lost", sender + "A send m1 B 1, B TARA 1, {B receive m1 1/}, B grant 1"},
+		{"and not for one who joins later", "delivery/unsent", "A send m1 B -, B join {/, B get m1}"},
+		{"disabling constraint takes effect at once", "delivery/order-type", sender + "A send m1 B 1, B TARA 1, B unconstrain, B {get/receive} m1 1, B grant 1"},
+		{"and so does disabling asynchronous delivery", "advancing/receive-order", sender + "B async, A send m1 B -, {B get m1, B sync/B sync, B get m1}"},
+		{"GALT is judged as it stands", "query/galt", sender + "B GALT? {1/2}"},
+		{"a regulator that is about to be told may already count", "query/galt", "B constrained, {A/B} regulate 1, B GALT? 1"},
+		{"an anonymous message has its stamp", "delivery/stamp", sender + "A send m0 B 3 |" + ahead + "B TAR 5, B receive m0 {3/4}, B grant 5"},
+		{"and is taken for the one of its order type", "delivery/unsent",
+			sender + "A send m0 B 3, A send m0 B - |" + ahead + "B TAR 5, B get m0 3, B receive m0 3 {/, B get m0}, B grant 5"},
+		{"a named one is not taken for its twin", "delivery/unsent", sender + "A send m1 B 1, A send m2 B 1, B TARA 1, B receive m2 1, {/B receive m2 1,} B receive m1 1, B grant 1"},
+		{"each retraction is of its own message", "retraction/accepted", sender + "A send m1 B 1, A send m2 B 6, A retract m2, A retract m1 {!/}"},
+		{"GALT is the least of the others", "query/galt", "A regulates 1, B regulates 3, C regulates 2, D regulates 4, A GALT? {2/3}"},
+		{"a late regulator respects the furthest past", "enabling/regulation",
+			"A constrained, B constrained, C constrained, B TAR 5, B grant 5, D regulate 1, D regulating {5/2}"},
+		{"a flush granted low is unsafe for what was granted before it", "grant-safety/grant",
+			zero + "B NMR 4, A FQR 8, {/B grant 4,} A grant 4"},
+		{"a queued message does not shorten a TAR", "progress/grant-owed", both + "B send m1 A 1, A TAR 5, B TAR 3 {, B grant 3/} |"},
+		{"nor a TARA", "progress/grant-owed", both + "B send m1 A 1, A TARA 5, B TAR 3 {, B grant 3/} |"},
+		{"a wait is reported once, and the next one again", "progress/grant-owed progress/grant-owed", "A TAR 1 {/||}, A grant 1, A TAR 2 {/|}, A grant 2 |"},
+	},
+	hla.Delayed: {
+		{"asynchronous delivery may outlast its disabling, until rest", "advancing/receive-order", sender + "B async, A send m1 B -, B sync {,/|} B get m1"},
+		{"timestamp order may outlast constraint, until the grant", "delivery/order-type",
+			sender + "A send m1 B 1, B TARA 1, B unconstrain, {B receive m1 1, B grant 1/B grant 1, B receive m1 1}"},
+		{"a grant covers a send that is on its way", "delivery/lost", sender + "A send m1 B 3, A TAR 9, B TAR 5, {B receive m1 3/}, B grant 5"},
+		{"GALT binds only towards a constrained asker", "query/galt", "A regulates 1, B {join/constrained}, B GALT? 9"},
+		{"which may have heard of no regulator yet, or of one that has left", "", sender + "B GALT? -, A resign, B GALT? 1"},
+	},
+	hla.LockStep: {
+		{"constraint is enabled once", illegal, "A constrained | A constrain {!/, A constraining 0} |"},
+		{"a lookahead is not negative from the start", illegal, "A regulate -1 {!/, A regulating 0} |"},
+		{"a lookahead that is not falling is reported exactly", "lookahead/reported", "A regulates 1 | A lookahead? {1/1.0000000000000002} |"},
+		{"an increase that is refused is no decrease", refused, "A regulates 1 | A lookahead 2 {/!} |"},
+		{"while regulation is pending a send may be refused", "", "A regulate 5, A send m1 B 1 !, A regulating 0 |"},
+		{"order is judged against the latest stamp", "order/out-of-order", sender + "A send m1 B 2 | A send m2 B 3 | A send m3 B 4 |" + ahead +
+			"B TAR 5, B receive m1 2, {B receive m2 3, B receive m3 4/B receive m3 4, B receive m2 3}, B grant 5 |"},
+		{"a message reported lost is not blamed again when it comes", "delivery/lost", "A join, B join | A send m1 B - {/||}, B get m1 |"},
+		{"a subscriber listed twice hides no other", "delivery/lost", "A join, B join, C join | A send m1 BBC -, B get m1 {, C get m1/} |"},
+		{"one that joins meanwhile is owed nothing", "", "A join | B join, A send m1 B - |"},
+		{"nor is the sender", "", "A join | A send m1 A - |"},
+		{"a send beside the start of constraint arrives in either order type", "",
+			"A regulates 1, B join | B constrain, B constraining 0, A send m1 B 1 | B TARA 1, B get m1, B grant 1 |"},
+		{"resigning forgets what was queued", "", sender + "A send m1 B 1 | B resign | B join | B constrained | B TARA 1, B grant 1 |"},
+		{"and what could be recalled", "", sender + "A send m1 B 6 | B FQR 9, B receive m1 6, B grant 1 | B resign | A retract m1 |"},
+		{"a grant keeps the promise of an earlier one at its time", "enabling/regulation",
+			"B constrained | B {TARA/TAR} 1, B grant 1 | B TARA 1, B grant 1 | A regulate 1, A regulating 0 |"},
+		{"infinity and undefined are one answer", "", "B constrained | B GALT? inf | A regulates 1 | A TAR inf, A grant inf | B GALT? - |"},
+		{"an unconstrained asker may be beyond its GALT", "", "A regulates 1, B join | B TAR 5, B grant 5 | B GALT? 1 | B GALT? 0 |"},
+		{"no time is safe after infinity", "progress/enable-owed", "B constrained | B TAR {inf/5}, B grant {inf/5} | A regulate 1 |"},
+		{"a constrained regulator may wait to pass the furthest request", "progress/enable-owed",
+			sender + "C constrained | {C TAR 9 |/} B regulate 1 |"},
+	},
+}
+
+func TestEachOrderOfRecords(t *testing.T) {
+	for order, pairs := range byOrder {
+		for _, p := range pairs {
+			for side, want := range map[string]string{"$1": "", "$2": p.kinds} {
+				_, _, found := watch(order, choice.ReplaceAllString(p.text, side))
+				unmet := want
+				for _, f := range found {
+					kind := strings.TrimPrefix(f.Kind.String(), "hla.")
+					if !strings.Contains(unmet, kind) {
+						unmet += "?"
+					}
+					unmet = strings.Replace(unmet, kind, "", 1)
+				}
+				if strings.TrimSpace(unmet) != "" {
+					t.Errorf("%v, %s: want %q, got %v", order, p.rule, want, found)
+				}
+			}
+		}
+	}
+}
+
+func TestFindingsSayWhyAndCiteTheLinesThatShowIt(t *testing.T) {
+	const (
+		regulates   = "A timeRegulationEnabled(0)"
+		constrained = "B timeConstrainedEnabled(0)"
+		queued      = sender + "A send m1 B 2 | A send m2 B 3 |" + ahead
+	)
+	for _, c := range []struct{ text, says, cites string }{
+		{sender + "B TAR 5 | B NMR 6", "it is advancing", constrained + ", B TAR(5)"},
+		{"A regulates 1 | A lookahead 3 | A send m1 B 2", "3 or later", "A modifyLookahead(3)"},
+		{both + "A NMRA 5 | A send m1 B 2", "6 or later", "A timeConstrainedEnabled(0), A NMRA(5)"},
+		{"A regulates 1 | A TAR 5, A grant 5 | A send m1 B 2", "6 or later", "A timeAdvanceGrant(5)"},
+		{"A join | A time? 1", "but it is 0", "A join"},
+		{queued + "B TAR 5, B receive m2 3, B receive m1 2", "after one stamped 3", "B receive(m2, 3), A send(m1, 2)"},
+		{queued + "B NMR 5, B receive m1 2, B receive m2 3", "ends at 2", "B NMR(5), B receive(m1, 2)"},
+		{queued + "B NMR 5, B receive m1 2, B grant 1", "next message is stamped 2", "B NMR(5), B receive(m1, 2)"},
+		{sender + "B NMR 5, B grant 0", "no message with that stamp", "B NMR(5)"},
+		{queued + "B TAR 2, B grant 2 |", "without m1", "A send(m1, 2), B TAR(2)"},
+		{queued + "B TAR 2, B get m1", "in receive order", "B enableTimeConstrained, A send(m1, 2)"},
+		{queued + "B LITS? 9 |", "LITS is 9", "A send(m1, 2)"},
+		{sender + "B GALT? 9 |", "GALT is 9", regulates},
+		{sender + "A send m1 B 2 | B TAR 5, B receive m1 2 |", "1 or later", regulates + ", " + constrained + ", B receive(m1, 2)"},
+		{sender + "A send m1 B 1 | A retract m1", "above 1", "A send(m1, 1), " + regulates},
+		{sender + "A send m1 B 6 | A retract m1 | B FQR 0, B receive m1 6, B grant 0 |", "no requestRetraction", "A retract(m1)"},
+		{sender + "B TARA 1 |", "the others can only send 1 or later", "B TARA(1), " + regulates},
+		{sender + "B FQR 5 |", "a flush never has to wait", "B FQR(5), " + regulates},
+		{"A regulates 1 | B TAR 5 |", "it is not constrained", "B TAR(5)"},
+		{"B constrained | B TAR 5 |", "no other federate regulates", "B TAR(5)"},
+		{"A regulate 1 |", "waiting to regulate", "A enableTimeRegulation(1)"},
+		{"A constrain |", "to be constrained", "A enableTimeConstrained"},
+	} {
+		m, records, found := watch(hla.LockStep, c.text)
+		if len(found) == 0 {
+			t.Errorf("%s: nothing is found", c.text)
+			continue
+		}
+		var cites []string
+		for _, e := range found[0].Evidence {
+			r := &records[e.At.Line()-1]
+			cites = append(cites, m.Names.Fed(r.Fed)+" "+m.Names.Call(r))
+		}
+		if got := strings.Join(cites, ", "); got != c.cites || !strings.Contains(found[0].Message, c.says) {
+			t.Errorf("%s\nwant %q, citing %s\ngot %v, citing %s", c.text, c.says, c.cites, found[0], got)
+		}
+	}
+}
+
+// A law that is counted as exercised, and was not, is a vacuous pass.
+func TestALawIsExercisedOnlyByRecordsThatCouldBreakIt(t *testing.T) {
+	const delivered = sender + "A send m1 B 1 | B TARA 1, B receive m1 1"
+	for _, c := range []struct {
+		law             spec.Law
+		does, doesNotDo string
+	}{
+		{spec.HLAPrecondition, "A join", "|"},
+		{spec.HLALookahead, "A regulates 1, A send m1 B 1", "A send m1 B 1"},
+		{spec.HLALookahead, "A regulates 1, A lookahead? 1", "A regulates 1"},
+		{spec.HLAOrder, delivered, sender + "A send m1 B - | B TARA 1, B get m1"},
+		{spec.HLADelivery, delivered, sender},
+		{spec.HLAAdvancing, delivered, "A join, B join | A send m1 B -, B get m1"},
+		{spec.HLAGrantTime, "A TAR 1, A grant 1", "A TAR 1"},
+		{spec.HLAGrantSafety, sender + "B TARA 1, B grant 1 |", sender},
+		{spec.HLAGrantSafety, delivered + "|", "B constrained | B TAR 1, B grant 1 |"},
+		{spec.HLAEnabling, "A regulates 1", "A regulate 1"},
+		{spec.HLAEnabling, "A constrained", "A constrain"},
+		{spec.HLARetraction, "A retract m1 !", sender + "A send m1 B 5"},
+		{spec.HLAQuery, "A time? 0", "A join"},
+		{spec.HLAQuery, "A GALT? -", "A regulates 1, A lookahead? 1"},
+		{spec.HLAProgress, "A TAR 1, A grant 1 |", "A join |"},
+	} {
+		for text, want := range map[string]bool{c.does: true, c.doesNotDo: false} {
+			if m, _, _ := watch(hla.LockStep, text); m.Exercised.Has(c.law) != want {
+				t.Errorf("%s: exercises %v is %v", text, c.law, !want)
+			}
+		}
+	}
+}
+
+func TestADeepQueueLosesNothingFromItsMiddle(t *testing.T) {
+	var sends, arrivals strings.Builder
+	for k := range 100 {
+		fmt.Fprintf(&sends, "A send m%d B -,", 1+k)
+		fmt.Fprintf(&arrivals, "B get m%d,", 1+(k*7+3)%100)
+	}
+	if _, _, found := watch(hla.LockStep, "A join, B join |"+sends.String()+arrivals.String()+"|"); found != nil {
+		t.Error(found)
+	}
+}
+
+func TestNames(t *testing.T) {
+	n := hla.Names{Feds: []string{"radar"}, IDs: []string{"", "ping"}}
+	records, _ := story.Parse("A send m1 B -, A get m2, A recall m0")
+	got := []string{n.Fed(0), n.Fed(1), n.Fed(25), n.Fed(26), n.ID(-1), n.Call(&records[1]), n.Call(&records[2]), n.Call(&records[3])}
+	if got := strings.Join(got, " "); got != "radar B Z F27 m-1 send(ping) receive(m2) requestRetraction(a message)" {
+		t.Error(got)
+	}
+}
