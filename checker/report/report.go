@@ -188,4 +188,10 @@ func (r *Report) Err() error {
 // A Failure is a report whose verdict is not Holds, as an error.
 type Failure struct{ *Report }
 
-func (f *Failure) Error() string { return f.String() }
+// Error begins with the cause: the findings or, if there are none, the first doubt.
+func (f *Failure) Error() string {
+	if len(f.Findings) == 0 && len(f.Doubts) > 0 {
+		return "inconclusive: " + Printable(f.Doubts[0]) + "\n\n" + f.String()
+	}
+	return f.String()
+}

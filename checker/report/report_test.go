@@ -62,6 +62,16 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestAFailureBeginsWithItsCause(t *testing.T) {
+	r := report.New(report.Policy{})
+	r.Measure("states", 30, "states: 30")
+	r.Doubt("panic after 5 steps")
+	r.Close(nil, 0)
+	if text := r.Err().Error(); !strings.HasPrefix(text, "inconclusive: panic after 5 steps\n") {
+		t.Error(text)
+	}
+}
+
 func TestAMisspeltPolicyIsAnError(t *testing.T) {
 	for _, c := range [][2]string{{"hla.deliver", ""}, {"hla.delivery/past", ""}, {"", "hla.delivery/lost"}} {
 		if _, err := report.NewPolicy(strings.Fields(c[0]), strings.Fields(c[1])); err == nil {
