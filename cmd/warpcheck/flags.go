@@ -24,7 +24,7 @@ func (o outputFile) String() string { return *o.path }
 func (o outputFile) Type() string { return "FILE" }
 
 func (o outputFile) Set(path string) error {
-	if old, err := os.Stat(path); err == nil && old.Size() > 0 && !strings.EqualFold(filepath.Ext(path), o.extension) {
+	if old, err := os.Stat(path); path != "-" && err == nil && old.Size() > 0 && !strings.EqualFold(filepath.Ext(path), o.extension) {
 		return fmt.Errorf("it exists and its name does not end in %s, so it is left alone", o.extension)
 	}
 	*o.path = path
