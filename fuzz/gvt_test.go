@@ -14,6 +14,9 @@ import (
 )
 
 func TestTheGVTAlgorithmsPassTheirTrials(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes fifteen searches")
+	}
 	for _, algorithm := range []func() timewarp.Algorithm{gvt.NewMattern, gvt.NewSamadi, gvt.NewBarrier} {
 		t.Run(fmt.Sprintf("%T", algorithm()), func(t *testing.T) {
 			if err := fuzz.VerifyGVT(t.Context(), algorithm); err != nil {

@@ -58,6 +58,9 @@ func TestBadSizes(t *testing.T) {
 }
 
 func TestPeersCountTheSameStates(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles four peers")
+	}
 	for _, tool := range []string{"spin", "rumur", "gcc", "clang"} {
 		outside.Program(t, tool)
 	}

@@ -12,6 +12,9 @@ import (
 )
 
 func TestEveryFaultIsFound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it hunts dozens of faults, and compiles the mutants")
+	}
 	for _, f := range planted.All() {
 		t.Run(f.Name, func(t *testing.T) {
 			t.Parallel()
