@@ -39,10 +39,10 @@ func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
 	}
 	advances := []string{"TAR", "TARA", "NMR", "NMRA", "FQR", "send"}
 	for _, s := range []federation.Scenario{
-		open(2, advances, 1, 1),
-		open(2, append(advances, "query GALT", "query LITS"), 0, 0),
-		open(2, []string{"TARA", "NMR", "send"}, 0, 1, 1),
-		open(2, []string{"TAR", "NMRA", "lookahead", "regulate", "disable regulation", "constrain", "disable constraint"}, 1, 1),
+		open(advances, 1, 1),
+		open(append(advances, "query GALT", "query LITS"), 0, 0),
+		open([]string{"TARA", "NMR", "send"}, 0, 1, 1),
+		open([]string{"TAR", "NMRA", "lookahead", "regulate", "disable regulation", "constrain", "disable constraint"}, 1, 1),
 	} {
 		s.GALT = a
 		r, err := s.Verify(ctx, "galt", verify.Options{Policy: policy})
@@ -56,8 +56,8 @@ func VerifyGALT(ctx context.Context, a galt.Algorithm, ignore ...string) error {
 	return nil
 }
 
-func open(horizon spec.Time, calls []string, lookaheads ...spec.Time) federation.Scenario {
-	s := federation.Scenario{Open: &federation.Open{Calls: calls, Horizon: horizon}}
+func open(calls []string, lookaheads ...spec.Time) federation.Scenario {
+	s := federation.Scenario{Open: &federation.Open{Calls: calls, Horizon: 2}}
 	for _, l := range lookaheads {
 		s.Federates = append(s.Federates, federation.Federate{Lookahead: &l})
 	}
