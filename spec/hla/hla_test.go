@@ -71,6 +71,9 @@ func TestStories(t *testing.T) {
 }
 
 func TestEveryKindHasAStory(t *testing.T) {
+	if len(hla.Kinds) == 0 {
+		t.Error("no kinds are listed")
+	}
 	for _, k := range hla.Kinds {
 		if !slices.ContainsFunc(lockStep, func(p pair) bool { return strings.HasPrefix("hla."+p.kinds+" ", k.String()+" ") }) {
 			t.Error("no story breaks", k)

@@ -67,6 +67,15 @@ func TestFindingsCiteTheLinesThatShowThem(t *testing.T) {
 		{"send A 1 A 2; gvt 3; gvt inf", "lost 1 [1]"},
 		{"send A 1 A 2; gvt 1; gvt inf; end 9", "lost 1 [1]"},
 		{"send A 1 A 2; gvt inf", ""},
+		{"send A 1 A 2; gvt 3; gvt 1.7976931348623157e308; send A 2 A inf", "lost 1 [1]"},
+		{"send A 1 A 5; gvt 3; gvt 1.7976931348623157e308", ""}, // ROSS's last GVT says nothing of the end time
+		{"send A 1 A 2; 1: gvt 1; gvt 3; 1: gvt 3; send A 2 A 4; gvt inf; 1: gvt 5; 1: gvt inf", "lost 1 [1]"},
+		{"send A 1 A 2; gvt 1; end 9; 1: gvt 5", ""},
+		{"execute A 1 2; 1: send A 2 B 1", ""}, // at start-up, on A's behalf
+		{"execute A 1 2; 1: receive A 2; 1: annihilate A 2", ""},
+		{"receive A 1; keep A 1", "wrongly-kept 2 []"},
+		{twoEvents + "gvt 3; commit A 1; gvt 3; undo A 2; coast A 2", "coast 9 [2 4 8]"},
+		{twoEvents + "commit A 1; send A 3 B 9; gvt 2; commit A 2; gvt 3", "early 5 [7], early 8 [9]"},
 		{"receive A 7; gvt 9", ""}, // its send may be in what was cut off
 	} {
 		if _, found := judged(t, c.story, nil); cited(found) != c.want {
