@@ -3,6 +3,7 @@ package fuzz
 import (
 	"fmt"
 	"math/bits"
+	"runtime/debug"
 
 	"pgregory.net/rapid"
 
@@ -47,11 +48,21 @@ func (p Property) Find(runs int) error {
 
 func (p Property) try(src choice.Source) *Failure {
 	tape := choice.Tape{More: src}
-	if p(&tape) == nil {
+	if p.run(&tape) == nil {
 		return nil
 	}
-	least := choice.Shrink(tape.Choices, func(src choice.Source) bool { return p(src) != nil })
-	return &Failure{Choices: least, Err: p(&choice.Tape{Choices: least})}
+	least := choice.Shrink(tape.Choices, func(src choice.Source) bool { return p.run(src) != nil })
+	return &Failure{Choices: least, Err: p.run(&choice.Tape{Choices: least})}
+}
+
+// run makes a panic a failure, so that it is shrunk and can be replayed like any other.
+func (p Property) run(src choice.Source) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return p(src)
 }
 
 // Rapid is the property as rapid.Check takes it.
