@@ -18,7 +18,7 @@ func (t Time) String() string {
 		return "inf"
 	case t == -Inf:
 		return "-inf"
-	case size != 0 && (size < 1e-6 || size >= 1e15):
+	case size < 1e-6 || size >= 1e15:
 		return strconv.FormatFloat(float64(t), 'g', -1, 64)
 	}
 	return strconv.FormatFloat(float64(t), 'f', -1, 64)
