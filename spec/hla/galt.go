@@ -11,10 +11,10 @@ const (
 )
 
 // want is the time at which the pending request would be granted if nothing
-// more were sent, and the federate's time if none is pending.
+// more were sent.
 func (f *Member) want(sure bool) spec.Time {
 	switch {
-	case !f.Advancing(), f.Request == FQR && !sure:
+	case f.Request == FQR && !sure:
 		return f.Time
 	case !f.Constrained() || f.Request == TAR || f.Request == TARA:
 		return f.Requested

@@ -173,11 +173,9 @@ func (m *Monitor) resign(f *Member, fed Fed) {
 	m.forgetHolder(fed)
 	// What may be on its way may have been sent after the federate joined again.
 	*f = Member{coming: f.coming}
-	if m.order != PerFederate {
-		f.unorder()
-		for i := range f.coming {
-			f.coming[i].optional = true
-		}
+	f.unorder()
+	for i := range f.coming {
+		f.coming[i].optional = true
 	}
 }
 

@@ -24,13 +24,13 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 	m.Exercised.Add(spec.HLAQuery)
 	h := m.horizon(sure)
 	galt := h.galt(r.Fed)
-	k, name, limit, defined := wrongGALT, "GALT", galt.Bound, galt.fed != nobody
-	mayBeDefined := defined || m.order == Delayed || m.anotherEnabling(r.Fed)
+	k, name, limit := wrongGALT, "GALT", galt.Bound
+	mayBeDefined := galt.fed != nobody || m.order == Delayed || m.anotherEnabling(r.Fed)
 	var next *message
 	if r.Op == QueryLITS {
 		k, name = wrongLITS, "LITS"
 		if next = f.queued.next(ordered, always, limit.Time); next != nil && !next.optional {
-			limit, defined = limit.Min(spec.From(next.stamp)), true
+			limit = spec.From(next.stamp)
 		}
 		mayBeDefined = mayBeDefined || f.nextStamp(possible, spec.Inf) < spec.Inf || m.trail != nil && m.trail.unaddressed
 	}
@@ -43,11 +43,13 @@ func (m *Monitor) queryBound(f *Member, r *Record) {
 	}
 	var found *spec.Finding
 	switch {
-	case !r.Untimed && f.Constrained() && r.Time < f.Time && !limit.Less(spec.From(f.Time)):
+	// A limit below the asker's time has been blamed already, unless that time is
+	// new in this segment and the line that raises the limit is further down.
+	case !r.Untimed && f.Constrained() && r.Time < f.Time && (f.recent != 0 || !limit.Less(spec.From(f.Time))):
 		m.citeTime(m.breach(k, r.At, r.Fed, " was told that its %s is %v, which is before its time", name, r.Time), r.Fed)
 		return
 	// An RTI may write an undefined bound as infinity, and an infinite one as undefined.
-	case r.Untimed && defined && limit.Time < spec.Inf:
+	case r.Untimed && limit.Time < spec.Inf:
 		found = m.breach(k, r.At, r.Fed, " was told that its %s is undefined, but it may yet receive %v", name, limit)
 	case r.Untimed:
 		return

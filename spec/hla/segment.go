@@ -15,6 +15,7 @@ type segment struct {
 	suspects []suspect
 	claims   []claim
 	starts   []start
+	exits    []exit
 	reach    spec.Time // the greatest that any federate has had in it
 }
 
@@ -44,6 +45,14 @@ type start struct {
 	at spec.Place
 }
 
+// An exit is the last promise to a federate that was constrained when the
+// segment began, and has been granted and left in it.
+type exit struct {
+	fed     Fed
+	promise spec.Bound
+	at      spec.Place
+}
+
 // stir notes a federate as it is before a record changes it.
 func (m *Monitor) stir(f *Member, r *Record) {
 	if m.order != LockStep {
@@ -60,6 +69,9 @@ func (m *Monitor) stir(f *Member, r *Record) {
 		m.segment.starts = append(m.segment.starts, start{holder{r.Fed, spec.From(r.Time + f.Lookahead)}, r.At})
 	case leaving && f.recent&granted != 0:
 		m.claim(claim{unsafeGrant, f.evidence.promise, r.Fed, f.Promise, "was granted " + f.Time.String()})
+		if f.recent&beganConstraint == 0 {
+			m.segment.exits = append(m.segment.exits, exit{r.Fed, f.Promise, f.evidence.promise})
+		}
 	case leaving && f.recent&beganConstraint != 0:
 		m.claim(claim{unsafeConstraint, f.evidence.promise, r.Fed, f.Promise, "became constrained at " + f.Time.String()})
 	}
@@ -94,6 +106,23 @@ func (m *Monitor) uphold() {
 	for _, x := range s.starts {
 		m.unsafeStart(x)
 	}
+	if len(s.starts) == 0 { // a regulator that began after an exit is not bound by its promise
+		for _, x := range s.exits {
+			m.leftWithout(x)
+		}
+	}
+}
+
+// leftWithout finds the messages that an exit's promise shuts out. Wherever
+// their lines stand, they were sent before its grant.
+func (m *Monitor) leftWithout(e exit) {
+	m.Members[e.fed].coming.drop(either, e.promise, func(x *message) bool {
+		if x.retracted || x.from == e.fed || m.trail.origin(x.id).term == 0 {
+			return false
+		}
+		m.passed(e.fed, x, e.at, e.promise.Time)
+		return true
+	})
 }
 
 // unsafeStart finds a past that lay beyond a first floor all through the
@@ -102,7 +131,7 @@ func (m *Monitor) unsafeStart(x start) {
 	regulator := &m.Members[x.fed]
 	for i := range m.Members {
 		f := &m.Members[i]
-		if Fed(i) == x.fed || !f.Constrained() || f.recent != 0 || !x.Less(f.past()) {
+		if !f.Constrained() || f.recent != 0 || !x.Less(f.past()) {
 			continue
 		}
 		if !regulator.Regulating() || !regulator.output(sure).Less(f.past()) {

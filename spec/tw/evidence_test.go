@@ -138,6 +138,7 @@ func TestALawIsExercisedOnlyByRecordsThatCouldBreakIt(t *testing.T) {
 		{spec.TWRestore, undoes + "execute A 1 2 10", undoes + "execute A 1 2"},
 		{spec.TWCommit, twoEvents + "commit A 1", twoEvents + ends},
 		{spec.TWDelivery, twoEvents + "gvt 3", twoEvents + "gvt 2"},
+		{spec.TWDelivery, twoEvents + "gvt 1.7976931348623157e308; end 3", twoEvents + "gvt 1.7976931348623157e308; end 2"},
 		{spec.TWProgress, "gvt 9; end 9", "gvt 8; end 9"},
 		{spec.TWProgress, "gvt 1.7976931348623157e308; end inf", "gvt inf"},
 		{spec.TWProgress, "gvt 9; end 9; 1: end 9", "gvt 9; end 10; 1: end 9"},
@@ -172,6 +173,14 @@ func TestOnlyMessagesBothToAndFromNowhereShowAMissingRank(t *testing.T) {
 	}
 }
 
+func TestARankThatIsMissingStaysMissing(t *testing.T) {
+	m := NewMonitor(1)
+	m.EndTime = 9
+	if found := observe(t, m, parse("send A 1 B 3; execute A 2 4; gvt 5; send A 3 B 6;"+ends)...); found != nil || !m.Partial() {
+		t.Errorf("partial %v, with %v", m.Partial(), found)
+	}
+}
+
 func TestPassedOverEventsAreCounted(t *testing.T) {
 	const more = "send A 3 A 5; execute A 3 5; send A 4 A 6; execute A 4 6;"
 	if m, _ := judged(t, twoEvents+more+"gvt 9; commit A 2; commit A 4", nil); m.PassedOver() != 2 {
@@ -182,7 +191,7 @@ func TestPassedOverEventsAreCounted(t *testing.T) {
 func TestTheLimitsOfARecord(t *testing.T) {
 	ended := parse("execute A 1 2; end 9")
 	for _, r := range []Record{
-		{}, {Op: GVT, Rank: -1}, {Op: GVT, Rank: 2}, {Op: Send, Rank: 1, LP: -1}, {Op: Send, Rank: 1, LP: MaxProcesses},
+		{Rank: 1, LP: 1}, {Op: GVT, Rank: -1}, {Op: GVT, Rank: 2}, {Op: Send, Rank: 1, LP: -1}, {Op: Send, Rank: 1, LP: MaxProcesses},
 		{Op: Send, Rank: 1, To: MaxProcesses}, {Op: Undo, Rank: 1},
 	} {
 		m := NewMonitor(2)

@@ -106,6 +106,8 @@ var stories = []struct {
 	{story: undoes + "keep B 2", want: kinds(wronglyKept)},
 	{story: undoes + redoes + "keep A 2; undo A 1;" + redoes + "execute B 2 4;" + ends, want: kinds(orphanCommitted)},
 	{story: "census 0"},
+	{story: twoEvents + "1: census 0; 1: stuck", want: kinds(deadlock)},
+	{story: "send A 1 A 2; execute A 1 2; cancel A 1; commit A 1; end 9", want: kinds(wronglyCancelled)},
 	{story: "census -1", want: kinds(unbalanced)},
 
 	{story: "send A 1 A 2; gvt 2; gvt 2; execute A 1 2; send A 2 B 2; undo A 1; cancel A 2"},
@@ -132,6 +134,7 @@ var stories = []struct {
 	{story: twoEvents + "gvt 3; commit A 1; gvt 3; undo A 2; coast A 1 10; execute A 2 4 11"},
 	{story: twoEvents + "gvt 3; undo A 2; coast A 1 12", want: kinds(wrongCoast)},
 	{story: twoEvents + "undo A 2; coast A 1 10; coast A 2 11", want: kinds(wrongCoast)},
+	{story: "send A 1 A 2; send A 2 A 2; execute A 1 2; commit A 1; coast A 2", want: kinds(wrongCoast)},
 	{story: twoEvents + "undo A 2; coast A 1 10; send A 3 B 5", want: kinds(loudCoast)},
 
 	{story: twoEvents + "gvt 4; commit A 1; commit A 2; end 9"},
@@ -145,6 +148,8 @@ var stories = []struct {
 	{story: twoEvents + "gvt 5; commit A 2; commit A 1", want: kinds(committedOutOfOrder)},
 	{story: twoEvents + "gvt 5; commit A 1; commit A 1", want: kinds(committedOutOfOrder)},
 	{story: twoEvents + "gvt 5; commit A 1; gvt 5; commit A 1", want: kinds(committedNotStanding)},
+	{story: twoEvents + "gvt 4; commit A 1; commit A 2; gvt 4; commit A 2", want: kinds(committedOutOfOrder)},
+	{story: twoEvents + "gvt 5; gvt 5; commit A 7", want: kinds(committedNotStanding)},
 	{story: twoEvents + "undo A 2; commit A 2", want: kinds(committedNotStanding)},
 	{story: twoEvents + "gvt 4; commit A 1; commit A 2; undo A 2", want: kinds(committedUndone)},
 	{story: twoEvents + "commit A 1; commit A 2; undo A 2", want: kinds(committedUndone)},
@@ -157,8 +162,12 @@ var stories = []struct {
 	{story: sends + "gvt 5; 1: receive B 2"},
 	{story: sends + "gvt 5", want: kinds(lost)},
 	{story: sends + "end 5", want: kinds(lost)},
+	{story: sends + "gvt inf; end inf", want: kinds(lost)},
+	{story: sends + "gvt 3; gvt inf; 1: gvt 5", want: kinds(lost)},
+	{story: "send A 1 A -2; gvt -1; end -3"},
 	{story: sends + "execute B 2 4; undo B 2;" + ends, want: kinds(lost)},
 	{story: sends + "execute B 2 4; execute B 2 4", want: kinds(duplicate)},
+	{story: twoEvents + "gvt 4; commit A 1; commit A 2; gvt 4; execute A 2 4", want: kinds(duplicate)},
 	{story: sends + "execute B 2 5", want: kinds(altered)},
 	{story: sends + "receive C 2", want: kinds(altered)},
 	{story: "1: execute C 2 4;" + sends + "end 1", want: kinds(altered)},
@@ -175,6 +184,8 @@ var stories = []struct {
 	{story: twoEvents + "send A 3 B 5; execute B 3 5;" + ends, against: sequential, want: kinds(extraEvent)},
 	{story: "send A 1 A 2 1; execute A 1 2 10;" + ends, against: sequential, want: kinds(missingEvent)},
 	{story: ends, against: sequential, want: kinds(missingEvent)},
+	{story: "1: execute A 1 2; 1: commit A 1; send B 1 A 2 7; end 3; 1: end 3", against: sequential, want: kinds(differentEvent)},
+	{story: "execute B 2 4;" + ends, against: "end 9", want: kinds(unsent, extraEvent)},
 
 	{story: twoEvents + "gvt 1; gvt 1; gvt 1"},
 	{story: twoEvents + "stuck", want: kinds(deadlock)},
@@ -370,6 +381,7 @@ func TestCensusCountsMessageByMessage(t *testing.T) {
 	expect(0, m1, anti(m2), m2, anti(m1))
 	expect(1, m1, anti(m2)) // a count of all messages together would be zero
 	expect(-1, m1, anti(m1), anti(m1))
+	expect(1, m1, anti(m1), m2)
 	ledger.Collect(anti(m1))
 	expect(0, m1)
 	expect(-1)

@@ -49,8 +49,8 @@ func (m *Monitor) coast(r *Record) {
 		}
 		return
 	}
-	// A forgotten event has no message on the books, or one no later than the newest such event.
-	if msg := m.messages.find(r.ID); p.past == -spec.Inf || msg != nil && msg.time > p.past {
+	// A forgotten event has no message on the books.
+	if msg := m.messages.find(r.ID); p.past == -spec.Inf || msg != nil {
 		m.breach(wrongCoast, r.At, m.story(msg), "%s coasts through %s, which is not one of its standing events", m.name(r.LP), r.Message())
 	}
 }

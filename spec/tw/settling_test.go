@@ -48,6 +48,12 @@ var largeAndSmall = []struct {
 	{undoes + "cancel A 2;" + redoes + laterVain + "cancel A 4; annihilate B 4; execute A 3 5;" + ends, kinds(unmatched)},
 	{undoes + "cancel A 2;" + redoes + remote + "send A 3 C 5; undo A 1; cancel A 3; annihilate C 3;" + redoes + bothEnd, nil},
 	{twoEvents + "gvt 5; commit A 2; end 9", nil},
+	{undoes + redoes + "1: send B 5 B 1; 1: execute B 5 1; 1: send B 6 B 3; 1: undo B 5; 1: cancel B 6; 1: execute B 5 1;" + bothEnd, nil},
+	// B executes nothing, so its rank is unknown, and any rank's lines count.
+	{sends + "send A 3 B 5; undo A 1; cancel A 2; cancel A 3; 1: annihilate B 2;" + redoes + bothEnd, kinds(unmatched)},
+	// Of three messages with no cancel, only the one in the middle is below the end time.
+	{"send A 1 A 2; execute A 1 2; send A 2 B 12; send A 3 B 4; send A 4 B 13; undo A 1;" + redoes +
+		"send A 5 A 20; gvt 20; execute A 5 20; send A 6 B 21; undo A 5; cancel A 6; end 9", kinds(uncancelled)},
 
 	{sends + "1: execute B 2 4; send A 3 B 5; gvt 9; end 9; 1: gvt 5; 1: end 9", kinds(lost)},
 	{sends + "1: execute B 2 4; send A 3 B 5; gvt 9; end 9; 1: gvt 5", nil},
@@ -150,6 +156,39 @@ func TestLaggingCommitsAreStillJudged(t *testing.T) {
 		if found != c.found || m.LateCommits() != c.late {
 			t.Errorf("%s: found %d, late %v", name, found, m.LateCommits())
 		}
+	}
+}
+
+func TestCommitsOfEventsThatWereWrittenOff(t *testing.T) {
+	const run = twoEvents + "send A 3 A 5; execute A 3 5; send A 4 A 6; execute A 4 6; send A 5 A 8; gvt 3; gvt 5; gvt 6;"
+	for _, c := range []struct {
+		commits, want string
+		passedOver    int
+	}{
+		{"end 9", "", 0},
+		{"commit A 1; commit A 2; commit A 3; commit A 4", "", 0},
+		{"commit A 3; commit A 4", "", 2},
+		{"commit A 3; commit A 1", "not-standing 14 []", 2},
+		{"commit A 5", "not-standing 13 [9]", 0},
+	} {
+		m := NewMonitor(1)
+		var found []spec.Finding
+		for _, r := range parse(run + c.commits) {
+			m.waiting = maxUncommitted + 1 // so the first two events are written off, one at a time
+			found = append(found, observe(t, m, r)...)
+		}
+		if cited(found) != c.want || m.PassedOver() != c.passedOver || m.LateCommits() {
+			t.Errorf("%+v: got %q, %d passed over, late %v", c, cited(found), m.PassedOver(), m.LateCommits())
+		}
+	}
+}
+
+func TestAFewEventsAreNotWrittenOffHoweverLongTheyWait(t *testing.T) {
+	m := NewMonitor(1)
+	observe(t, m, parse(twoEvents+"gvt 5")...)
+	observe(t, m, slices.Repeat(parse("gvt 5"), maxUncommitted)...)
+	if found := observe(t, m, parse("commit A 7")...); len(found) != 1 {
+		t.Errorf("a commit of no event gives %v", found)
 	}
 }
 
