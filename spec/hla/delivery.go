@@ -60,6 +60,9 @@ func (m *Monitor) receive(f *Member, r *Record) {
 	case expected:
 		m.asSent(r, &x)
 		m.hold(f, r, &x)
+		if i := slices.IndexFunc(m.segment.exits, func(e exit) bool { return e.fed == r.Fed }); i >= 0 {
+			m.leftWithout(m.segment.exits[i], &x)
+		}
 	default:
 		m.unexpected(r)
 	}

@@ -124,6 +124,8 @@ var byOrder = map[hla.Order][]pair{
 		{"though the receiver gives up constraint and gets it then", "delivery/lost",
 			sender + "A send m1 B 3, A TAR 9, A grant 9, B TAR 5, {B receive m1 3, B grant 5, B unconstrain/B grant 5, B unconstrain, B get m1} |"},
 		{"but not a new regulator's", "", sender + "A send m1 B 2, A retract m1, A resign, C regulates 1, C send m2 B 3, B TAR 5, B grant 5, B unconstrain, B get m2 |"},
+		{"nor one that is retracted further down", "", sender +
+			"B TAR 5, B grant 5, B unconstrain, A send m1 B 3, B get m1, A retract m1, A TAR 9, A grant 9, B recall m1 |"},
 		{"a loss is reported once", "delivery/lost", sender + "B TAR 5, B grant 5, A send m1 {C/B} 3, A TAR 9, A grant 9 | B TAR 6, B grant 6 |"},
 		{"also if its receiver gives up constraint", "delivery/lost", sender + "B TAR 5, B grant 5, B unconstrain, A send m1 {C/B} 3, A TAR 9, A grant 9 |"},
 		{"so is each unsafe grant", "grant-safety/grant grant-safety/grant", "A regulates {5/1}, B constrained, C constrained |" +

@@ -95,6 +95,9 @@ func (s *segment) excuse(retracted ID) {
 // uphold reports what is wrong in every order of the segment.
 func (m *Monitor) uphold() {
 	s := &m.segment
+	for _, e := range s.exits {
+		m.Members[e.fed].coming.drop(either, e.promise, func(x *message) bool { return m.leftWithout(e, x) })
+	}
 	for _, x := range s.suspects {
 		if s.calls <= x.calls {
 			m.found = append(m.found, x.Finding)
@@ -106,23 +109,18 @@ func (m *Monitor) uphold() {
 	for _, x := range s.starts {
 		m.unsafeStart(x)
 	}
-	if len(s.starts) == 0 { // a regulator that began after an exit is not bound by its promise
-		for _, x := range s.exits {
-			m.leftWithout(x)
-		}
-	}
 }
 
-// leftWithout finds the messages that an exit's promise shuts out. Wherever
-// their lines stand, they were sent before its grant.
-func (m *Monitor) leftWithout(e exit) {
-	m.Members[e.fed].coming.drop(either, e.promise, func(x *message) bool {
-		if x.retracted || x.from == e.fed || m.trail.origin(x.id).term == 0 {
-			return false
-		}
-		m.passed(e.fed, x, e.at, e.promise.Time)
-		return true
-	})
+// leftWithout judges a message that had not arrived by an exit. If the promise
+// shuts it out, it was sent before the grant, wherever its line stands. Only a
+// regulator that began afterwards would not be bound by that promise.
+func (m *Monitor) leftWithout(e exit, x *message) bool {
+	if len(m.segment.starts) > 0 || e.promise.Admits(x.stamp) || x.retracted || x.from == e.fed || m.trail.origin(x.id).term == 0 {
+		return false
+	}
+	m.passed(e.fed, x, e.at, e.promise.Time)
+	m.unlessRetracted(x)
+	return true
 }
 
 // unsafeStart finds a past that lay beyond a first floor all through the

@@ -78,7 +78,10 @@ var lockStep = []pair{
 		sender + "B TAR 5, {B receive m1 3/}, *B grant 5, A send m1 B 3, A TAR 9, A grant 9 |"},
 	{"and though the receiver then resigns", "delivery/lost",
 		sender + "B TAR 5, {B receive m1 3/}, *B grant 5, B resign, A send m1 B 3, A TAR 9, A grant 9 |"},
+	{"or gives up constraint and gets it then", "delivery/lost",
+		sender + "B TAR 5, *B grant 5, B unconstrain, A send m1 B {6/3}, A TAR 9, A grant 9, B get m1 |"},
 	{"unless it is retracted", "", sender + "B TAR 5, B grant 5, A send m1 B 3, A retract m1, A TAR 9, A grant 9 |"},
+	{"one that leaves takes nothing from the others", "", sender + "C join | B TAR 5, B grant 5, B resign, A send m1 C 3, A TAR 9, A grant 9, C get m1 |"},
 	{"one that resigns is owed no more than its grant covered", "", sender + "B TARA 5, B grant 5, B resign, " +
 		"A send m2 B 3, A retract m2, A send m3 B 5, A send m4 B -, A unregulate, A send m5 B 3 |"},
 	{"nor what may precede its constraint", "", "A regulates 1, B join | B constrained, B TAR 5, B grant 5, B resign, A send m1 B 3, A TAR 9, A grant 9 |"},
