@@ -52,7 +52,9 @@ func (s *search[S, A]) progress() Stats {
 func (s *search[S, A]) run(ctx context.Context, start *worker[S, A]) error {
 	var first batch
 	first.reset()
-	if start.emit(&first); !s.lookUp(&first) {
+	start.encode(&first)
+	first.add(0, 0)
+	if start.identify(&first); !s.lookUp(&first) {
 		s.stopped = ErrMemory
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
+	"unsafe"
 
 	"github.com/warpcheck/warpcheck/checker/explore/state"
 )
@@ -61,12 +63,14 @@ type failure struct {
 type worker[S, A any] struct {
 	*Model[S, A]
 	hasher
-	exact  bool
-	recent *[1 << 14]uint64
-	s      *S
-	codec  *state.Codec[S]
-	steps  []A
-	step   int // being taken, or -1
+	exact bool
+	// inPlace says that a state is its own words, so a step is taken right in the batch.
+	inPlace bool
+	recent  *[1 << 14]uint64
+	s       *S
+	codec   *state.Codec[S]
+	steps   []A
+	step    int // being taken, or -1
 
 	parent, least, other []uint64
 	swaps, tried         renaming // what normalise did, and what it is trying
@@ -79,6 +83,7 @@ func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
 	}
 	var err error
 	w.codec, err = state.NewCodec(w.s)
+	w.inPlace = err == nil && w.codec.Flat() && m.Symmetry == nil
 	return w, err
 }
 
@@ -91,7 +96,7 @@ func (w *worker[S, A]) expand(ctx context.Context, b *batch) {
 			w.visit(b, &b.nodes[len(b.nodes)-1])
 		}
 	}
-	if !w.exact && len(w.Eventually) == 0 {
+	if w.identify(b); !w.exact && len(w.Eventually) == 0 {
 		w.sift(b)
 	}
 }
@@ -116,39 +121,61 @@ func (w *worker[S, A]) visit(b *batch, n *node) {
 			b.classes = append(b.classes, w.class(w.s, step))
 		}
 	}
+	if w.inPlace {
+		b.words = slices.Grow(b.words, len(w.steps)*len(w.parent))
+	}
 	for i := range w.steps {
-		if w.step = i; i > 0 {
+		s, from := w.s, len(b.words)
+		if w.step = i; w.inPlace {
+			b.words = b.words[:from+len(w.parent)]
+			b.words[len(b.words)-1] = 0 // the state may not fill it
+			s = (*S)(unsafe.Pointer(&b.words[from]))
+			*s = *w.s
+		} else if i > 0 {
 			w.codec.Undo()
 		}
-		err := w.Do(w.s, w.steps[i])
+		err := w.Do(s, w.steps[i])
 		if w.Covers != nil {
-			n.covered |= w.Covers(w.s)
+			n.covered |= w.Covers(s)
 		}
 		if err != nil {
 			n.failure = &failure{kind: Fault, err: err, step: i}
 			return
 		}
-		w.emit(b)
+		if !w.inPlace {
+			w.encode(b)
+		}
+		b.add(from, i)
 	}
 }
 
-// emit adds the worker's state to the batch, or the one that stands for its class.
-func (w *worker[S, A]) emit(b *batch) {
+// encode appends the words of the worker's state, or of the one that stands for its class.
+func (w *worker[S, A]) encode(b *batch) {
 	if w.Symmetry != nil {
 		w.normalise()
 	}
-	from := len(b.words)
 	b.words = w.codec.Append(b.words, w.s)
-	words := b.words[from:]
-	if w.exact {
-		b.keys = state.Pack(b.keys, words)
-		b.keyStarts = append(b.keyStarts, len(b.keys))
-	}
-	hash := w.fingerprint(words)
+}
+
+// add makes the last words a successor of the last node.
+func (b *batch) add(from, step int) {
 	// Filled in place, since copying a struct just written stalls the processor.
 	b.successors = append(b.successors, successor{})
 	next := &b.successors[len(b.successors)-1]
-	next.hash, next.from, next.to, next.node, next.step = hash, int32(from), int32(len(b.words)), int32(len(b.nodes)-1), int32(w.step)
+	next.from, next.to, next.node, next.step = int32(from), int32(len(b.words)), int32(len(b.nodes)-1), int32(step)
+}
+
+// identify fingerprints the successors. It comes after all the steps, because
+// reading a word that a step has just written in parts stalls the processor too.
+func (w *worker[S, A]) identify(b *batch) {
+	for i := range b.successors {
+		next := &b.successors[i]
+		words := b.words[next.from:next.to]
+		if next.hash = w.fingerprint(words); w.exact {
+			b.keys = state.Pack(b.keys, words)
+			b.keyStarts = append(b.keyStarts, len(b.keys))
+		}
+	}
 }
 
 // sift drops the successors that this worker has met lately, which are most

@@ -22,6 +22,7 @@
 package state
 
 import (
+	"encoding/binary"
 	"reflect"
 	"slices"
 	"sync"
@@ -80,7 +81,6 @@ type Codec[T any] struct {
 	v, initial *T
 	loaded     []uint64
 	snapshot   []byte
-	plain      T // the snapshot, if T is all numbers
 }
 
 // NewCodec takes over the variable v, whose present value is the initial state.
@@ -96,6 +96,12 @@ func NewCodec[T any](v *T) (c *Codec[T], err error) {
 	c = &Codec[T]{v: v, initial: Clone(v)}
 	c.root = c.plan(reflect.TypeFor[T]())
 	return c, nil
+}
+
+// Flat reports whether the words of a value are its very memory, as they are
+// for a T of numbers with no padding.
+func (c *Codec[T]) Flat() bool {
+	return c.root.dense && c.root.size > 0 && binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 }
 
 // Append appends the words of *v, which are the same exactly for equal states.
@@ -122,7 +128,6 @@ func (c *Codec[T]) reload() {
 	words := c.loaded
 	if c.root.dense {
 		readBytes(words, unsafe.Pointer(c.v), c.root.size)
-		c.plain = *c.v
 		return
 	}
 	for c.grew = true; c.grew; {
@@ -142,15 +147,7 @@ func (c *Codec[T]) reload() {
 // them points to what the codec keeps alive anyway: a pool, an interned string
 // or a field of the initial state.
 func (c *Codec[T]) Undo() {
-	if c.root.dense {
-		*c.v = c.plain
-		return
-	}
-	c.undo()
-}
-
-func (c *Codec[T]) undo() {
-	if c.opaque {
+	if c.opaque || c.root.dense {
 		c.reload()
 		return
 	}
