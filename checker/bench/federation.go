@@ -27,7 +27,7 @@ type federate struct {
 	queued    uint8
 	time      uint8
 	request   op // granted if there is none
-	requested uint8
+	requested uint8 // its time if there is no request
 }
 
 type op uint8
@@ -47,26 +47,24 @@ type call struct {
 
 // wants is the time that the federate has, or would have after a grant.
 func (f *federate) wants() uint8 {
-	switch f.request {
-	case granted:
-		return f.time
-	case nmr:
-		return min(f.requested, f.queue[0])
+	next := uint32(f.queue[0]) // in words, for which the compiler needs no branch
+	if f.request != nmr {
+		next = noMessage
 	}
-	return f.requested
+	return uint8(min(uint32(f.requested), next))
 }
 
 func (b bounds) steps(x *federation, into []call) []call {
 	federates := x[:b.size]
-	earliest := b.horizon
+	earliest := uint32(b.horizon)
 	for i := range federates {
-		earliest = min(earliest, federates[i].wants())
+		earliest = min(earliest, uint32(federates[i].wants()))
 	}
 	for i := range federates {
 		f, from := &federates[i], uint8(i)
 		if f.request != granted {
 			// With lookahead 1, nobody can send it a stamp up to the earliest time.
-			if f.wants() == earliest {
+			if uint32(f.wants()) == earliest {
 				into = append(into, call{op: grant, from: from})
 			}
 			continue
@@ -86,13 +84,13 @@ func (b bounds) steps(x *federation, into []call) []call {
 func (x *federation) do(c call) error {
 	switch f := &x[c.from]; c.op {
 	case send:
-		to, stamp := &x[c.to], c.time
+		to, stamp := &x[c.to], uint32(c.time)
 		for k, queued := range to.queue {
-			to.queue[k], stamp = min(queued, stamp), max(queued, stamp)
+			to.queue[k], stamp = uint8(min(uint32(queued), stamp)), max(uint32(queued), stamp)
 		}
 		to.queued++
 	case grant:
-		f.time, f.request, f.requested = f.wants(), granted, 0
+		f.time, f.request, f.requested = f.wants(), granted, f.wants()
 		for f.queue[0] <= f.time {
 			f.queue, f.queued = [...]uint8{f.queue[1], f.queue[2], f.queue[3], noMessage}, f.queued-1
 		}
