@@ -26,7 +26,7 @@ type federate struct {
 	queue     [maxQueue]uint8 // the stamps of undelivered messages in order, and then noMessage
 	queued    uint8
 	time      uint8
-	request   op // granted if there is none
+	request   op    // granted if there is none
 	requested uint8 // its time if there is no request
 }
 

@@ -53,7 +53,7 @@ func Shrink(choices []int, fails func(Source) bool) []int {
 				}
 			}
 		}
-		for i := 0; i < len(best); i++ {
+		for i := range best {
 			for v := 0; i < len(best) && v < best[i]; v += 1 + v/4 {
 				lower := slices.Clone(best)
 				lower[i] = v
