@@ -8,6 +8,8 @@ const (
 	// In both, A and B regulate and are constrained; in zero, with no lookahead.
 	both = "A regulates 1, A constrained | B regulates 1, B constrained | "
 	zero = "A regulates 0, A constrained | B regulates 0, B constrained | "
+	// In doubt, B may have m1 in either order type.
+	doubt = both + "B unconstrain | B constrained, A send m1 B 2 | "
 
 	illegal = "precondition/illegal-accepted"
 	refused = "precondition/legal-refused"
@@ -222,6 +224,12 @@ var lockStep = []pair{
 	{"zero lookaheads at one time", "progress/grant-owed", zero + "A NMR 1 | B NMR 1 {, A grant 1, B grant 1/} *|"},
 	{"a message held long ago hides no deadlock", "progress/grant-owed", "A regulates 1 | B TAR 5, B grant 5 | B constrain | A send m1 B 2 |" +
 		"A TAR 5, A grant 5, B constraining 5 | B regulate 1, B regulating 5 | A constrain, A constraining 5 | B NMR 9 | A NMR 7 {, A grant 7/} *|"},
+	{"one of two is owed, whatever a message's order type", "progress/grant-owed",
+		doubt + "B NMR 9 | A TAR 5 {, B receive m1 2, B grant 2/} *|"},
+	{"and the RTI may take it for either", "", doubt + "B NMR 9, B get m1 | A TAR 5, A grant 5 |"},
+	{"or neither, if a third holds both", "progress/grant-owed", doubt + "C regulates {2/6} | B NMR 9 | A TAR 5 *|"},
+	{"a pending enable is owed likewise", "progress/enable-owed",
+		doubt + "C TAR 4, C grant 4 | C constrain | B NMR 9 | A unconstrain | A TAR 5, A grant 5 {, B receive m1 2, B grant 2/} *|"},
 	{"a resigned federate bounds nobody", "progress/grant-owed", sender + "B TAR 5 | A resign {, B grant 5/} *|"},
 	{"infinity is granted when nobody can send", "progress/grant-owed", both + "A TAR inf | B TAR inf {, A grant inf, B grant inf/} *|"},
 	{"regulation is owed", "progress/enable-owed", "A regulate 1 {, A regulating 0/} *|"},
