@@ -32,6 +32,8 @@ type Finding struct {
 	At       Place
 	Message  string
 	Evidence []Evidence
+	// Repeats counts further breaches of its kind that this one stands for.
+	Repeats int
 }
 
 func (f Finding) String() string { return f.Kind.String() + ": " + f.Message }

@@ -85,19 +85,19 @@ func New(policy Policy, files ...string) *Report {
 // Add records a breach. Memory does not grow with the number of repeats.
 func (r *Report) Add(f spec.Finding) {
 	if r.policy.Ignores(f.Kind) {
-		r.Ignored++
+		r.Ignored += 1 + f.Repeats
 		return
 	}
 	at := r.line(f.At, f.Message)
 	for i := range r.Findings {
 		if first := &r.Findings[i]; first.Law == f.Law && first.Kind == f.Name {
-			if first.Count++; len(first.Repeats) < maxRepeats {
+			if first.Count += 1 + f.Repeats; len(first.Repeats) < maxRepeats {
 				first.Repeats = append(first.Repeats, at)
 			}
 			return
 		}
 	}
-	first := Finding{Law: f.Law, Kind: f.Name, Line: at, Count: 1}
+	first := Finding{Law: f.Law, Kind: f.Name, Line: at, Count: 1 + f.Repeats}
 	for _, e := range f.Evidence {
 		if e.At != 0 && e.At != f.At {
 			first.Evidence = append(first.Evidence, r.line(e.At, e.Shows))

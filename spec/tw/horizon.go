@@ -11,26 +11,8 @@ import (
 // largest is how ROSS writes an infinite GVT.
 const largest = spec.Time(math.MaxFloat64)
 
-// A suspect is a finding that counts only if its time proves to be below the
-// end time, which a log gives last. Beyond it engines drop sends and leave
-// cancellations unmatched.
-type suspect struct {
-	time    spec.Time
-	law     spec.Law
-	finding spec.Finding `explore:"-"`
-	unsent  bool         `explore:"-"`
-	to      LP           `explore:"-"`
-}
-
-// These bound the memory that a log can make the monitor hold below the horizon.
-const (
-	maxSuspects    = 10_000
-	maxUncommitted = 100_000
-)
-
-func (m *Monitor) accuse(msg *message, k spec.Kind, at spec.Place, format string, args ...any) {
-	m.suspects = append(m.suspects, suspect{msg.time, k.Law, finding(k, at, m.story(msg), format, args...), k == unsent, msg.to})
-}
+// maxUncommitted bounds the final events that wait for their commits.
+const maxUncommitted = 100_000
 
 // passed is the least GVT of the ranks. A rank that ended without one sets no limit.
 func (m *Monitor) passed() spec.Time {
@@ -61,11 +43,11 @@ func (m *Monitor) settleSoon() {
 		return // the run is over, and End knows better where the horizon is
 	}
 	m.settle(passed)
-	if len(m.suspects) > maxSuspects {
-		// An engine that has committed an event has not dropped what is earlier.
-		m.convict(m.latest)
-	} else if m.EndTime != 0 && passed < largest {
+	if m.EndTime != 0 && passed < largest {
 		m.convict(m.EndTime)
+	}
+	if len(m.suspects) > maxSuspects {
+		m.condense()
 	}
 }
 
@@ -195,48 +177,4 @@ func (m *Monitor) Horizon() spec.Time {
 		}
 	}
 	return horizon
-}
-
-// convict reports the suspects below a time: the earliest first, since it is
-// the likeliest cause of the others, and differences from the sequential run last.
-func (m *Monitor) convict(below spec.Time) {
-	if len(m.suspects) == 0 {
-		return
-	}
-	rank := func(s suspect) int {
-		if s.law == spec.TWSequential {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(m.suspects, func(a, b suspect) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.time, b.time)) })
-	m.lookForStrangers(below)
-	m.suspects = slices.DeleteFunc(m.suspects, func(s suspect) bool {
-		if s.time >= below || s.law == spec.TWSequential && s.time >= m.Against.limit() {
-			return false
-		}
-		if !m.strangers || !s.unsent && !m.toStranger(s) && s.law != spec.TWSequential {
-			m.found = append(m.found, s.finding)
-		}
-		return true
-	})
-}
-
-// Partial reports whether a rank's records seem to be missing: messages go to
-// processes that never appear, and others come from nowhere. Neither is then
-// held against the engine.
-func (m *Monitor) Partial() bool { return m.strangers }
-
-func (m *Monitor) lookForStrangers(below spec.Time) {
-	var to, from bool
-	for _, s := range m.suspects {
-		if s.time < below {
-			to, from = to || m.toStranger(s), from || s.unsent
-		}
-	}
-	m.strangers = m.strangers || to && from
-}
-
-func (m *Monitor) toStranger(s suspect) bool {
-	return s.law != spec.TWSequential && (int(s.to) >= len(m.processes) || m.processes[s.to].phase == absent)
 }

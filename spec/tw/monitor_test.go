@@ -332,7 +332,7 @@ func TestMemoryFollowsTheWindow(t *testing.T) {
 	const processes = 100
 	for _, c := range []struct{ gvt, commit, lose bool }{{gvt: true, commit: true}, {gvt: true}, {commit: true}, {gvt: true, commit: true, lose: true}} {
 		m, most, found := NewMonitor(1), 0, 0
-		do := func(r Record) { found += len(observe(t, m, r)) }
+		do := func(r Record) { found += breaches(observe(t, m, r)) }
 		do(Record{Op: Send, ID: 0})
 		n := 5000
 		if c.lose {
@@ -355,7 +355,7 @@ func TestMemoryFollowsTheWindow(t *testing.T) {
 			}
 			most = max(most, len(m.messages.rows)+len(m.suspects)+processes*len(m.processes[lp].events))
 		}
-		found += len(m.End())
+		found += breaches(m.End())
 		limit, want := 1000, 0
 		if c.lose {
 			limit, want = 3*maxSuspects, n
@@ -364,6 +364,34 @@ func TestMemoryFollowsTheWindow(t *testing.T) {
 		}
 		if most > limit || found != want {
 			t.Errorf("%+v: held %d things and found %d, want at most %d and %d", c, most, found, limit, want)
+		}
+	}
+}
+
+func breaches(findings []spec.Finding) (n int) {
+	for _, f := range findings {
+		n += 1 + f.Repeats
+	}
+	return n
+}
+
+// An engine may drop its sends beyond the end time, and still run a closing event there.
+func TestHoweverManyLooseEndsTheEndTimeDecides(t *testing.T) {
+	const n = 3 * maxSuspects
+	for end, want := range map[spec.Time]int{1: 0, 4: 3, 2 * n: n} {
+		m, found := NewMonitor(1), 0
+		do := func(r ...Record) { found += breaches(observe(t, m, r...)) }
+		do(Record{Op: Send, Time: n + 1})
+		for i := 1; i <= n; i++ {
+			do(Record{Op: Send, ID: ID(i), Time: spec.Time(i)})
+		}
+		do(Record{Op: Execute, Time: n + 1}, Record{Op: GVT, Time: n + 2})
+		if len(m.suspects) > maxSuspects {
+			t.Errorf("%d suspects are held", len(m.suspects))
+		}
+		do(Record{Op: End, Time: end})
+		if found += breaches(m.End()); found != want {
+			t.Errorf("with the end at %v: %d are lost, want %d", end, found, want)
 		}
 	}
 }
