@@ -228,3 +228,17 @@ func TestSharedPointersAreNoticed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStepMayPointIntoItsState(t *testing.T) {
+	r := checkEveryWay(t, explore.Model[[2]int, *int]{
+		Start: func() *[2]int { return new([2]int) },
+		Steps: func(s *[2]int, into []*int) []*int {
+			return slices.DeleteFunc(append(into, &s[0], &s[1]), func(n *int) bool { return *n == 9 })
+		},
+		Do:  func(_ *[2]int, n *int) error { *n++; return nil },
+		End: func(*[2]int) error { return nil },
+	})
+	if r.States != 100 || r.Transitions != 180 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"unsafe"
@@ -65,6 +66,7 @@ type worker[S, A any] struct {
 	hasher
 	exact bool
 	// inPlace says that a state is its own words, so a step is taken right in the batch.
+	// A step that may point into its state cannot be taken in a copy.
 	inPlace bool
 	recent  *[1 << 14]uint64
 	s       *S
@@ -83,7 +85,7 @@ func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
 	}
 	var err error
 	w.codec, err = state.NewCodec(w.s)
-	w.inPlace = err == nil && w.codec.Flat() && m.Symmetry == nil
+	w.inPlace = err == nil && w.codec.Flat() && m.Symmetry == nil && !state.HasPointers(reflect.TypeFor[A]())
 	return w, err
 }
 

@@ -103,7 +103,7 @@ func (c *coder) lay(pl *plan, mask []byte, t reflect.Type, offset int, path stri
 	r := ref{kind: t.Kind(), offset: offset, typ: t}
 	if encodesItself(t) {
 		pl.keepAll(t, offset)
-		pl.refs = append(pl.refs, ref{offset: offset, typ: t, pointers: hasPointers(t)})
+		pl.refs = append(pl.refs, ref{offset: offset, typ: t, pointers: HasPointers(t)})
 		return
 	}
 	switch r.kind {
@@ -183,13 +183,14 @@ func encodesItself(t reflect.Type) bool {
 	return t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface && has(t)
 }
 
-// hasPointers reports whether the state of a t may lead elsewhere.
-func hasPointers(t reflect.Type) bool {
+// HasPointers reports whether the state of a t may lead elsewhere.
+// HasPointers reports whether a value of the type can refer to memory outside itself.
+func HasPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return hasPointers(t.Elem())
+		return HasPointers(t.Elem())
 	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return hasPointers(f.Type) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return HasPointers(f.Type) })
 	}
 	return t.Kind() > reflect.Complex128
 }
