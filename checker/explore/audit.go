@@ -23,6 +23,7 @@ type auditor[S, A any] struct {
 	*worker[S, A]
 	dice    choice.Source
 	initial []uint64
+	parent  []uint64
 	plain   *S
 	taken   []A
 	path    []int

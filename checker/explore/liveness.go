@@ -28,19 +28,20 @@ func (g *graph) bytes() int64 {
 	return g.vertices.bytes()*5/2 + g.targets.bytes() + g.classes.bytes()
 }
 
-// add appends the next state, and reports whether its steps are wanted.
-func (g *graph) add(n *node) bool {
-	v := vertex{firstEdge: g.targets.len}
-	if !n.cut {
-		v.unmet = ^n.goals & (1<<g.goals - 1)
+// add appends the states of a batch, and the steps of those that lack a goal.
+func (g *graph) add(b *batch) {
+	for i, goals := range b.goals {
+		v := vertex{firstEdge: g.targets.len, unmet: ^goals & (1<<g.goals - 1)}
+		g.vertices.add(v)
+		end := len(b.numbers)
+		if i+1 < len(b.firsts) {
+			end = int(b.firsts[i+1])
+		}
+		for step := int(b.firsts[i]); v.unmet != 0 && step < end; step++ {
+			g.targets.add(b.numbers[step])
+			g.classes.add(b.classes[step])
+		}
 	}
-	g.vertices.add(v)
-	return v.unmet != 0
-}
-
-func (g *graph) connect(to uint32, class int8) {
-	g.targets.add(to)
-	g.classes.add(class)
 }
 
 func (g *graph) edges(v uint32) (from, to int) {

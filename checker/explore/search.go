@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -16,7 +17,8 @@ type search[S, A any] struct {
 	model   *Model[S, A]
 	options Options
 	began   time.Time
-	ledger  // belongs to the worker that is merging
+	stop    *atomic.Bool // quicker to ask than the context
+	ledger               // belongs to the worker that is merging
 
 	mu       sync.Mutex
 	changed  sync.Cond
@@ -35,7 +37,10 @@ const (
 )
 
 func newSearch[S, A any](m *Model[S, A], o Options) *search[S, A] {
-	s := &search[S, A]{model: m, options: o, began: time.Now()}
+	s := &search[S, A]{model: m, options: o, began: time.Now(), stop: &new(struct {
+		atomic.Bool
+		_ [124]byte
+	}).Bool}
 	s.changed.L = &s.mu
 	s.ledger = newLedger(o, len(m.Eventually))
 	return s
@@ -51,14 +56,16 @@ func (s *search[S, A]) progress() Stats {
 // run searches from the state of the given worker.
 func (s *search[S, A]) run(ctx context.Context, start *worker[S, A]) error {
 	var first batch
-	first.reset()
+	first.reset(start.width)
 	start.encode(&first)
-	first.add(0, 0)
+	first.successors.close()
 	if start.identify(&first); !s.lookUp(&first) {
 		s.stopped = ErrMemory
 		return nil
 	}
-	s.enqueue(first.words)
+	s.pages.write(&first.successors, first.indices)
+	s.stats.States = 1
+	defer context.AfterFunc(ctx, func() { s.stop.Store(true) })()
 	s.mu.Lock()
 	s.publish()
 	s.mu.Unlock()
@@ -114,7 +121,7 @@ func (s *search[S, A]) work(ctx context.Context) error {
 			s.queue = s.queue[n:]
 			s.turns++
 			s.mu.Unlock()
-			w.expand(ctx, b)
+			w.expand(b, s.stop)
 			size = b.bytes()
 			pages = max(1, min(64, n*batchSize/(size+1)))
 			s.mu.Lock()
@@ -129,10 +136,10 @@ func (s *search[S, A]) work(ctx context.Context) error {
 // publish queues the pages that a merge filled, and the last one too if
 // workers would otherwise be idle.
 func (s *search[S, A]) publish() {
-	if len(s.queue)+len(s.full) == 0 && len(s.page) > 0 {
-		s.turnPage()
+	if len(s.queue)+len(s.pages.full) == 0 {
+		s.pages.turnPage()
 	}
-	s.queue = append(s.queue, s.full...)
-	s.full = s.full[:0]
+	s.queue = append(s.queue, s.pages.full...)
+	s.pages.full = s.pages.full[:0]
 	s.shown = s.summary()
 }

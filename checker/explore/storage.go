@@ -1,11 +1,6 @@
 package explore
 
-import (
-	"encoding/binary"
-	"slices"
-	"sort"
-	"unsafe"
-)
+import "unsafe"
 
 const chunkSize = 1 << 12
 
@@ -58,70 +53,4 @@ func (s *store) bytes() int64 {
 		return 0
 	}
 	return s.size + s.places.bytes()
-}
-
-// A tree remembers how each state was first reached, in two bytes a state.
-// States are numbered in the order of their parents, so it is enough to write
-// for each parent a 0, and then for each new child the index of its step plus 1.
-type tree struct {
-	blocks  []block
-	last    []byte // of the last block, while it is being written
-	parents int
-	size    int64
-}
-
-const blockParents = 256
-
-type block struct {
-	firstChild int
-	data       []byte
-}
-
-// open begins the next parent, whose first new child would have the given number.
-func (t *tree) open(child int) {
-	if t.parents%blockParents == 0 {
-		if t.parents > 0 {
-			t.blocks[len(t.blocks)-1].data = slices.Clone(t.last)
-		}
-		t.size += int64(len(t.last))
-		t.blocks, t.last = append(t.blocks, block{firstChild: child}), t.last[:0]
-	}
-	t.parents++
-	t.last = append(t.last, 0)
-}
-
-func (t *tree) add(step int) { t.last = binary.AppendUvarint(t.last, uint64(step+1)) }
-
-func (t *tree) bytes() int64 { return t.size }
-
-// path gives the indices of the steps from the initial state to a state.
-func (t *tree) path(state int) []int {
-	var steps []int
-	for state > 0 {
-		var step int
-		state, step = t.parent(state)
-		steps = append(steps, step)
-	}
-	slices.Reverse(steps)
-	return steps
-}
-
-func (t *tree) parent(state int) (parent, step int) {
-	i := sort.Search(len(t.blocks), func(i int) bool { return t.blocks[i].firstChild > state }) - 1
-	data := t.blocks[i].data
-	if i == len(t.blocks)-1 {
-		data = t.last
-	}
-	parent = i*blockParents - 1
-	for child := t.blocks[i].firstChild; ; {
-		code, n := binary.Uvarint(data)
-		switch data = data[n:]; {
-		case code == 0:
-			parent++
-		case child == state:
-			return parent, int(code - 1)
-		default:
-			child++
-		}
-	}
 }

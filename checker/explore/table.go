@@ -124,45 +124,45 @@ func (t *table) split(from, to int) {
 	}
 }
 
-// foresee prefetches for the successors that come some way after the i-th.
-func (t *table) foresee(all []successor, i int) {
-	if j := i + 2*foresight; j < len(all) {
-		prefetch(t.hashes.bucket(all[j].hash))
+// foresee prefetches for the fingerprints that come some way after the i-th.
+func (t *table) foresee(hashes []uint64, i int) {
+	if j := i + 2*foresight; j < len(hashes) {
+		prefetch(t.hashes.bucket(hashes[j]))
 	}
-	if j := i + foresight; uint(j) < uint(len(all)) {
-		prefetch(t.hashes.overflow(all[j].hash))
+	if j := i + foresight; uint(j) < uint(len(hashes)) {
+		prefetch(t.hashes.overflow(hashes[j]))
 	}
 }
 
-// keepNew adds the successors, and returns those that were not there.
-func (t *table) keepNew(all []successor) []successor {
+// keepNew adds the fingerprints, and returns the indices of those that were not there.
+func (t *table) keepNew(hashes []uint64, indices []int32) []int32 {
 	n := 0
-	for i := -2 * foresight; i < len(all); i++ {
-		if t.foresee(all, i); i >= 0 {
-			_, fresh := t.add(all[i].hash)
-			all[n] = all[i]
+	for i := -2 * foresight; i < len(hashes); i++ {
+		if t.foresee(hashes, i); i >= 0 {
+			_, fresh := t.add(hashes[i])
+			indices[n] = indices[i]
 			n += one(fresh)
 		}
 	}
-	return all[:n]
+	return indices[:n]
 }
 
 // identify adds the batch's successors and numbers them, the new ones from next on.
 func (t *table) identify(b *batch, next uint32) {
-	b.numbers = b.numbers[:0]
-	for i := -2 * foresight; i < len(b.successors); i++ {
-		if t.foresee(b.successors, i); i < 0 {
+	b.indices = b.indices[:0]
+	for i := -2 * foresight; i < len(b.hashes); i++ {
+		if t.foresee(b.hashes, i); i < 0 {
 			continue
 		}
 		var slot uint64
 		var fresh bool
-		if hash := b.successors[i].hash; t.keys != nil {
-			slot, fresh = t.addExactly(hash, b.keys[b.keyStarts[i]:b.keyStarts[i+1]])
+		if t.keys != nil {
+			slot, fresh = t.addExactly(b.hashes[i], b.keys.at(i))
 		} else {
-			slot, fresh = t.add(hash)
+			slot, fresh = t.add(b.hashes[i])
 		}
 		if fresh {
-			*t.number(slot) = next
+			*t.number(slot), b.indices = next, append(b.indices, int32(i))
 			next++
 		}
 		b.numbers = append(b.numbers, *t.number(slot))

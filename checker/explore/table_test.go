@@ -11,11 +11,10 @@ import (
 func TestAnExactTableTellsApartStatesWithOneFingerprint(t *testing.T) {
 	table := newTable(true, false)
 	var b batch
-	b.reset()
+	b.reset(0)
 	for _, word := range []uint64{1, 2, 1, 3, 2, 3} {
-		b.successors = append(b.successors, successor{hash: 42})
-		b.keys = state.Pack(b.keys, []uint64{word})
-		b.keyStarts = append(b.keyStarts, len(b.keys))
+		b.hashes, b.keys.items = append(b.hashes, 42), state.Pack(b.keys.items, []uint64{word})
+		b.keys.close()
 	}
 	if table.identify(&b, 0); !slices.Equal(b.numbers, []uint32{0, 1, 0, 2, 1, 2}) {
 		t.Errorf("got %v", b.numbers)
