@@ -18,9 +18,11 @@ const (
 // A federation is time management stripped down: every federate regulates with
 // lookahead 1 and is constrained, and asks for whole times up to a horizon.
 // Like the peers' models it has small integers and queues of fixed size.
-type federation [maxFederates]federate
+type federation interface {
+	[1]federate | [2]federate | [3]federate | [4]federate | [maxFederates]federate
+}
 
-type bounds struct{ size, horizon, capacity uint8 }
+type bounds struct{ horizon, capacity uint8 }
 
 type federate struct {
 	queue     [maxQueue]uint8 // the stamps of undelivered messages in order, and then noMessage
@@ -54,14 +56,13 @@ func (f *federate) wants() uint8 {
 	return uint8(min(uint32(f.requested), next))
 }
 
-func (b bounds) steps(x *federation, into []call) []call {
-	federates := x[:b.size]
+func steps[F federation](x *F, b bounds, into []call) []call {
 	earliest := uint32(b.horizon)
-	for i := range federates {
-		earliest = min(earliest, uint32(federates[i].wants()))
+	for i := range len(*x) {
+		earliest = min(earliest, uint32((*x)[i].wants()))
 	}
-	for i := range federates {
-		f, from := &federates[i], uint8(i)
+	for i := range len(*x) {
+		f, from := &(*x)[i], uint8(i)
 		if f.request != granted {
 			// With lookahead 1, nobody can send it a stamp up to the earliest time.
 			if uint32(f.wants()) == earliest {
@@ -72,8 +73,8 @@ func (b bounds) steps(x *federation, into []call) []call {
 		for t := f.time + 1; t <= b.horizon; t++ {
 			into = append(into, call{op: tar, from: from, time: t}, call{op: nmr, from: from, time: t})
 		}
-		for j := range federates {
-			if j != i && f.time < b.horizon && federates[j].queued < b.capacity {
+		for j := range len(*x) {
+			if j != i && f.time < b.horizon && (*x)[j].queued < b.capacity {
 				into = append(into, call{send, from, uint8(j), f.time + 1})
 			}
 		}
@@ -81,10 +82,10 @@ func (b bounds) steps(x *federation, into []call) []call {
 	return into
 }
 
-func (x *federation) do(c call) error {
-	switch f := &x[c.from]; c.op {
+func do[F federation](x *F, c call) error {
+	switch f := &(*x)[c.from]; c.op {
 	case send:
-		to, stamp := &x[c.to], uint32(c.time)
+		to, stamp := &(*x)[c.to], uint32(c.time)
 		for k, queued := range to.queue {
 			to.queue[k], stamp = uint8(min(uint32(queued), stamp)), max(uint32(queued), stamp)
 		}
@@ -100,9 +101,9 @@ func (x *federation) do(c call) error {
 	return nil
 }
 
-func (b bounds) nothingInThePast(x *federation) error {
-	for i := range x[:b.size] {
-		if f := &x[i]; f.queue[0] <= f.time {
+func nothingInThePast[F federation](x *F) error {
+	for i := range len(*x) {
+		if f := &(*x)[i]; f.queue[0] <= f.time {
 			return errors.New("a message is in its receiver's past")
 		}
 	}
@@ -111,9 +112,9 @@ func (b bounds) nothingInThePast(x *federation) error {
 
 // progress judges the states with no step, which include all those in which
 // every federate waits and none can be granted.
-func (b bounds) progress(x *federation) error {
-	for _, f := range x[:b.size] {
-		if f.request == granted {
+func progress[F federation](x *F) error {
+	for i := range len(*x) {
+		if (*x)[i].request == granted {
 			return nil
 		}
 	}
@@ -124,24 +125,23 @@ func (f *federate) rank() uint64 {
 	return uint64(f.time)<<48 | uint64(f.request)<<40 | uint64(f.requested)<<32 | uint64(binary.LittleEndian.Uint32(f.queue[:]))
 }
 
-func openFederation(size, horizon, capacity int) explore.Model[federation, call] {
-	b := bounds{uint8(size), uint8(horizon), uint8(capacity)}
-	return explore.Model[federation, call]{
-		Start: func() *federation {
-			x := new(federation)
-			for i := range size {
-				x[i].queue = [...]uint8{noMessage, noMessage, noMessage, noMessage}
+func openFederation[F federation](b bounds) explore.Model[F, call] {
+	return explore.Model[F, call]{
+		Start: func() *F {
+			x := new(F)
+			for i := range len(*x) {
+				(*x)[i].queue = [...]uint8{noMessage, noMessage, noMessage, noMessage}
 			}
 			return x
 		},
-		Steps:     b.steps,
-		Do:        (*federation).do,
-		Invariant: b.nothingInThePast,
-		End:       b.progress,
-		Symmetry: &explore.Symmetry[federation]{
-			Groups:  everyone(size),
-			Swap:    func(x *federation, i, j int) { x[i], x[j] = x[j], x[i] },
-			Compare: func(x *federation, i, j int) int { return cmp.Compare(x[i].rank(), x[j].rank()) },
+		Steps:     func(x *F, into []call) []call { return steps(x, b, into) },
+		Do:        do[F],
+		Invariant: nothingInThePast[F],
+		End:       progress[F],
+		Symmetry: &explore.Symmetry[F]{
+			Groups:  everyone(len(*new(F))),
+			Swap:    func(x *F, i, j int) { (*x)[i], (*x)[j] = (*x)[j], (*x)[i] },
+			Compare: func(x *F, i, j int) int { return cmp.Compare((*x)[i].rank(), (*x)[j].rank()) },
 		},
 	}
 }

@@ -97,7 +97,14 @@ func (p problem) solve(ctx context.Context, out io.Writer, o explore.Options) er
 	if p.name == "two-phase" {
 		return solve(ctx, out, twoPhase(p.sizes[0]), p.symmetry, o)
 	}
-	return solve(ctx, out, openFederation(p.sizes[0], p.sizes[1], p.sizes[2]), p.symmetry, o)
+	return [...]func(context.Context, io.Writer, problem, explore.Options) error{
+		solveFederation[[1]federate], solveFederation[[2]federate], solveFederation[[3]federate],
+		solveFederation[[4]federate], solveFederation[[maxFederates]federate],
+	}[p.sizes[0]-1](ctx, out, p, o)
+}
+
+func solveFederation[F federation](ctx context.Context, out io.Writer, p problem, o explore.Options) error {
+	return solve(ctx, out, openFederation[F](bounds{uint8(p.sizes[1]), uint8(p.sizes[2])}), p.symmetry, o)
 }
 
 func solve[S, A any](ctx context.Context, out io.Writer, m explore.Model[S, A], symmetry bool, o explore.Options) error {

@@ -33,7 +33,8 @@ func (h *hasher) fingerprints(hashes []uint64, states *reel[uint64]) []uint64 {
 			low, l = bits.Add64(low, l, 0)
 			high, _ = bits.Add64(high, h, l)
 		}
-		hashes[k] = max(fold(fold(high^0x9e3779b97f4a7c15, low^0xbb67ae8584caa73b), 0x3c6ef372fe94f82b), 1)
+		hash := fold(fold(high^0x9e3779b97f4a7c15, low^0xbb67ae8584caa73b), 0x3c6ef372fe94f82b)
+		hashes[k] = hash | uint64(one(byte(hash) == 0))
 	}
 	return hashes
 }

@@ -77,7 +77,7 @@ func (l *ledger) lookUp(b *batch) bool {
 	if l.seen.reserve(int(most), l.workers); numbered {
 		l.seen.identify(b, uint32(l.stats.States))
 	} else {
-		b.indices = l.seen.keepNew(b.hashes, b.indices)
+		l.seen.keepNew(b)
 	}
 	return true
 }

@@ -2,8 +2,8 @@
 
 package explore
 
-// prefetch starts to bring a bucket into the cache. A plain read would stall
-// the work behind it.
+// prefetch starts to bring buckets into the cache, each with the next, into
+// which it may overflow. A plain read would stall the work behind it.
 //
 //go:noescape
-func prefetch(bucket *[bucketSize]uint64)
+func prefetch(buckets []*bucket)

@@ -1,6 +1,16 @@
 #include "textflag.h"
 
-TEXT ·prefetch(SB), NOSPLIT, $0-8
-	MOVD bucket+0(FP), R0
-	PRFM (R0), PLDL1KEEP
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVD buckets_base+0(FP), R0
+	MOVD buckets_len+8(FP), R1
+	CBZ  R1, done
+
+next:
+	MOVD.P 8(R0), R2
+	PRFM   (R2), PLDL1KEEP
+	PRFM   64(R2), PLDL1KEEP
+	SUB    $1, R1
+	CBNZ   R1, next
+
+done:
 	RET

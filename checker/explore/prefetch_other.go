@@ -2,4 +2,4 @@
 
 package explore
 
-func prefetch(*[bucketSize]uint64) {}
+func prefetch([]*bucket) {}

@@ -2,16 +2,17 @@ package explore
 
 import (
 	"bytes"
-	"math/bits"
+	"encoding/binary"
 	"sync"
 	"unsafe"
 )
 
 const (
-	segmentBits = 14
-	segmentSize = 1 << segmentBits
-	bucketSize  = 8  // fingerprints in a cache line
-	foresight   = 16 // look-ups in the time of a miss in the cache
+	segmentBits = 11
+	segmentSize = 1 << segmentBits // in buckets
+	slots       = segmentSize * bucketSize
+	burst       = 8
+	foresight   = 4 * burst // look-ups in the time of a miss in the cache
 )
 
 // A table is a set of fingerprints. Each belongs in one bucket of one segment,
@@ -20,42 +21,36 @@ const (
 // index followed by its own.
 type table struct {
 	hashes  directory
-	numbers []*[segmentSize]uint32 // of the states, if they are needed
+	numbers []*[slots]uint32 // of the states, if they are needed
 	keys    *store                 // the states themselves, in an exact search
 }
 
-type directory []*[segmentSize]uint64
+type directory []*[segmentSize]bucket
 
-func (d directory) home(hash uint64) (segment, slot uint64) {
-	return hash >> segmentBits & uint64(len(d)-1), hash % segmentSize &^ (bucketSize - 1)
-}
+// home numbers the fingerprint's own bucket among all.
+func (d directory) home(hash uint64) uint { return uint(hash>>8) & uint(len(d)*segmentSize-1) }
 
 // at avoids indexing, whose check for nil would read another cache line.
-func (d directory) at(segment, slot uint64) *[bucketSize]uint64 {
-	return (*[bucketSize]uint64)(unsafe.Add(unsafe.Pointer(d[segment]), 8*slot))
+func (d directory) at(i uint) *bucket {
+	return (*bucket)(unsafe.Add(unsafe.Pointer(d[i/segmentSize]), i%segmentSize*uint(len(bucket{}))))
 }
 
-func (d directory) bucket(hash uint64) *[bucketSize]uint64 { return d.at(d.home(hash)) }
-
-// overflow is the next bucket if the fingerprint's own is full.
-func (d directory) overflow(hash uint64) *[bucketSize]uint64 {
-	segment, slot := d.home(hash)
-	return d.at(segment, (slot+bucketSize*uint64(one(d.at(segment, slot)[bucketSize-1] != 0)))%segmentSize)
-}
+// after gives the bucket that is some way on in the same segment.
+func after(i, way uint) uint { return i&^(segmentSize-1) | (i+way)%segmentSize }
 
 func newTable(exact, numbered bool) table {
-	t := table{hashes: segments[uint64](nil, 1)}
+	t := table{hashes: segments[[segmentSize]bucket](nil, 1)}
 	if exact {
 		t.keys = new(store)
 	}
 	if exact || numbered {
-		t.numbers = segments[uint32](nil, 1)
+		t.numbers = segments[[slots]uint32](nil, 1)
 	}
 	return t
 }
 
-func segments[T any](all []*[segmentSize]T, more int) []*[segmentSize]T {
-	block := make([][segmentSize]T, more)
+func segments[T any](all []*T, more int) []*T {
+	block := make([]T, more)
 	useHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&block[0])), more*int(unsafe.Sizeof(block[0]))))
 	for i := range block {
 		all = append(all, &block[i])
@@ -63,10 +58,10 @@ func segments[T any](all []*[segmentSize]T, more int) []*[segmentSize]T {
 	return all
 }
 
-func (t *table) slotBytes() int64 { return int64(8*len(t.hashes)+4*len(t.numbers)) * segmentSize }
+func (t *table) slotBytes() int64 { return int64(8*len(t.hashes)+4*len(t.numbers)) * slots }
 func (t *table) bytes() int64     { return t.slotBytes() + t.keys.bytes() }
 
-func crowded(states, segments int) bool { return states > segments*(segmentSize/4*3) }
+func crowded(states, segments int) bool { return states > segments*(slots/4*3) }
 
 // growth is the number of bytes that reserve would add.
 func (t *table) growth(states int) int64 {
@@ -95,66 +90,74 @@ func (t *table) reserve(states, workers int) {
 
 // split shares out each of a range of segments between itself and its new twin.
 func (t *table) split(from, to int) {
-	hashes, numbers := new([segmentSize]uint64), new([segmentSize]uint32)
+	d, hashes, numbers := t.hashes, new([slots]uint64), new([slots]uint32)
 	for i := from; i < to; i++ {
-		count := 0
-		for j, p := range t.hashes[i] {
-			if hashes[count] = p; t.numbers != nil {
+		count, segment := 0, d[i]
+		for j := range uint(slots) {
+			hash := segment[j/bucketSize].at(j)
+			if hashes[count%slots] = hash; t.numbers != nil {
 				numbers[count] = t.numbers[i][j]
 			}
-			count += one(p != 0)
+			count += one(byte(hash) != 0)
 		}
-		clear(t.hashes[i][:])
+		clear(segment[:])
 		// The twin is zero already, but writing it in order brings it into the
 		// cache, and costs one page fault where reading it first would cost two.
-		clear(unsafe.Slice((*uint64)(unsafe.Pointer(t.hashes[i+len(t.hashes)/2])), segmentSize))
-		var filled [2][segmentSize / bucketSize]uint8
-		for j, p := range hashes[:count] {
-			segment, slot := t.hashes.home(p)
-			filled := &filled[one(segment != uint64(i))]
-			for filled[slot/bucketSize] == bucketSize {
-				slot = (slot + bucketSize) % segmentSize
+		clear(unsafe.Slice(d.at(uint(i+len(d)/2)*segmentSize), segmentSize))
+		var filled [2][segmentSize]uint8
+		for j, hash := range hashes[:count] {
+			at := d.home(hash)
+			filled := &filled[one(at/segmentSize != uint(i))]
+			for filled[at%segmentSize] == bucketSize {
+				at = after(at, 1)
 			}
-			slot += uint64(filled[slot/bucketSize])
-			filled[slot/bucketSize]++
-			if t.hashes.at(segment, slot&^(bucketSize-1))[slot%bucketSize] = p; t.numbers != nil {
-				t.numbers[segment][slot] = numbers[j]
+			slot := uint(filled[at%segmentSize])
+			filled[at%segmentSize]++
+			if d.at(at).put(slot, hash); t.numbers != nil {
+				*t.number(at*bucketSize + slot) = numbers[j]
 			}
 		}
 	}
 }
 
-// foresee prefetches for the fingerprints that come some way after the i-th.
+// foresee prefetches for the fingerprints that come some way after the i-th. It
+// does so in bursts, since only then do the misses in the TLB overlap.
 func (t *table) foresee(hashes []uint64, i int) {
-	if j := i + 2*foresight; j < len(hashes) {
-		prefetch(t.hashes.bucket(hashes[j]))
+	var buckets [burst]*bucket
+	d, ahead := t.hashes, hashes[min(i+foresight, len(hashes)):min(i+foresight+burst, len(hashes))]
+	for j, hash := range ahead {
+		buckets[j] = d.at(d.home(hash))
 	}
-	if j := i + foresight; uint(j) < uint(len(hashes)) {
-		prefetch(t.hashes.overflow(hashes[j]))
-	}
+	prefetch(buckets[:len(ahead)])
 }
 
-// keepNew adds the fingerprints, and returns the indices of those that were not there.
-func (t *table) keepNew(hashes []uint64, indices []int32) []int32 {
-	n := 0
-	for i := -2 * foresight; i < len(hashes); i++ {
-		if t.foresee(hashes, i); i >= 0 {
+// keepNew adds the batch's fingerprints, and keeps the indices of those that were not there.
+func (t *table) keepNew(b *batch) {
+	n, hashes, indices := 0, b.hashes, b.indices
+	for i := -foresight; i < len(hashes); i++ {
+		if i%burst == 0 {
+			t.foresee(hashes, i)
+		}
+		if i >= 0 {
 			_, fresh := t.add(hashes[i])
 			indices[n] = indices[i]
 			n += one(fresh)
 		}
 	}
-	return indices[:n]
+	b.indices = indices[:n]
 }
 
 // identify adds the batch's successors and numbers them, the new ones from next on.
 func (t *table) identify(b *batch, next uint32) {
 	b.indices = b.indices[:0]
-	for i := -2 * foresight; i < len(b.hashes); i++ {
-		if t.foresee(b.hashes, i); i < 0 {
+	for i := -foresight; i < len(b.hashes); i++ {
+		if i%burst == 0 {
+			t.foresee(b.hashes, i)
+		}
+		if i < 0 {
 			continue
 		}
-		var slot uint64
+		var slot uint
 		var fresh bool
 		if t.keys != nil {
 			slot, fresh = t.addExactly(b.hashes[i], b.keys.at(i))
@@ -178,26 +181,27 @@ func one(b bool) int {
 }
 
 // add finds the fingerprint's slot, and reports whether it had none before.
-func (t *table) add(hash uint64) (slot uint64, fresh bool) {
-	segment, slot := t.hashes.home(hash)
-	for ; ; slot = (slot + bucketSize) % segmentSize {
-		b := t.hashes.at(segment, slot)
-		// A bucket fills from its start, and these bits cost no branches.
-		at := uint64(bits.TrailingZeros(uint(stops(b[0], hash) | stops(b[1], hash)<<1 | stops(b[2], hash)<<2 | stops(b[3], hash)<<3 |
-			stops(b[4], hash)<<4 | stops(b[5], hash)<<5 | stops(b[6], hash)<<6 | stops(b[7], hash)<<7)))
-		if at < bucketSize {
-			fresh, b[at] = b[at] == 0, hash
-			return segment<<segmentBits | (slot + at), fresh
+func (t *table) add(hash uint64) (slot uint, fresh bool) {
+	for at := t.hashes.home(hash); ; at = after(at, 1) {
+		b := t.hashes.at(at)
+		for slot := b.candidate(hash); slot < bucketSize; slot++ {
+			// Whether it is new cannot be predicted, so that takes no branch.
+			word, low := binary.LittleEndian.Uint64(b.word(slot)), uint64(b[slot])
+			if min(low, word&^0xff|low^hash) == 0 {
+				if low == 0 {
+					word = hash
+				}
+				binary.LittleEndian.PutUint64(b.word(slot), word)
+				b[slot] = byte(hash)
+				return at*bucketSize + slot, low == 0
+			}
 		}
 	}
 }
 
-// stops is 1 if a slot ends the search for a fingerprint: it holds it, or nothing.
-func stops(p, hash uint64) int { return one(min(p, p^hash) == 0) }
-
 // addExactly gives a state whose fingerprint is taken another one.
-func (t *table) addExactly(hash uint64, key []byte) (slot uint64, fresh bool) {
-	for ; ; hash = max(hash+0x9e3779b97f4a7c15, 1) {
+func (t *table) addExactly(hash uint64, key []byte) (slot uint, fresh bool) {
+	for ; ; hash += 0x9e3779b97f4a7d00 {
 		if slot, fresh = t.add(hash); fresh {
 			t.keys.add(key)
 			return slot, true
@@ -209,4 +213,4 @@ func (t *table) addExactly(hash uint64, key []byte) (slot uint64, fresh bool) {
 	}
 }
 
-func (t *table) number(slot uint64) *uint32 { return &t.numbers[slot>>segmentBits][slot%segmentSize] }
+func (t *table) number(slot uint) *uint32 { return &t.numbers[slot/slots][slot%slots] }
