@@ -30,7 +30,7 @@ func (b *bucket) put(slot uint, hash uint64) {
 	b[slot%bucketSize] = byte(hash)
 }
 
-func (b *bucket) full() bool { return b[bucketSize-1] != 0 }
+func (b *bucket) len() uint { return b.candidate(0) }
 
 // candidate is the first slot that is empty or has the fingerprint's low byte, or else bucketSize.
 func (b *bucket) candidate(hash uint64) uint {

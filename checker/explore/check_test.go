@@ -242,3 +242,28 @@ func TestAStepMayPointIntoItsState(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+// A flat state takes other ways through the queue and the steps than one with a slice.
+func TestFlatStatesOfAnyWidthAreSearchedLikeOthers(t *testing.T) {
+	sameAsGrid[[5]uint8](t)
+	sameAsGrid[[64]uint8](t)
+	sameAsGrid[[69]uint8](t)
+	sameAsGrid[[5001]uint8](t)
+}
+
+func sameAsGrid[S [5]uint8 | [64]uint8 | [69]uint8 | [5001]uint8](t *testing.T) {
+	t.Helper()
+	value := func(s *S, i int) *uint8 { return &(*s)[i*(len(*s)-1)/4] }
+	flat, other := explore.Model[S, int]{
+		Start: func() *S { return new(S) },
+		Steps: func(s *S, into []int) []int {
+			return slices.DeleteFunc(append(into, 0, 1, 2, 3, 4), func(i int) bool { return *value(s, i) == 5 })
+		},
+		Do:        func(s *S, i int) error { *value(s, i)++; return nil },
+		Invariant: func(s *S) error { return when(*value(s, 0)+*value(s, 2)+*value(s, 3)+*value(s, 4) == 20) },
+	}, grid(5, 5)
+	other.Invariant = func(c *counters) error { return when(c.values[0]+c.values[2]+c.values[3]+c.values[4] == 20) }
+	if got, want := checkEveryWay(t, flat), check(t, other, explore.Options{}); !reflect.DeepEqual(got, want) || got.Depth != 20 {
+		t.Errorf("%T: got %+v\nwant %+v", flat, got, want)
+	}
+}

@@ -14,11 +14,21 @@ type hasher struct {
 	recent *[1 << 14]uint64
 }
 
-// fingerprints gives one for each state. None is 0, which marks an empty slot.
-func (h *hasher) fingerprints(hashes []uint64, states *reel[uint64]) []uint64 {
+// varying stands for states that are not flat.
+type varying struct{}
+
+// fingerprints gives one for each of the states, which are flat values of S or
+// else varying. The low byte of none is 0, which marks an empty slot.
+func fingerprints[S any](h *hasher, hashes []uint64, states *reel[uint64]) []uint64 {
 	hashes = slices.Grow(hashes[:0], states.len)[:states.len]
+	width := widthOf[S]()
 	for k := range hashes {
-		words := states.at(k)
+		var words []uint64
+		if width > 0 {
+			words = states.items[k*width : k*width+width : k*width+width]
+		} else {
+			words = states.at(k)
+		}
 		if len(h.keys) <= len(words) {
 			h.extend(len(words))
 		}
@@ -33,7 +43,8 @@ func (h *hasher) fingerprints(hashes []uint64, states *reel[uint64]) []uint64 {
 			low, l = bits.Add64(low, l, 0)
 			high, _ = bits.Add64(high, h, l)
 		}
-		hash := fold(fold(high^0x9e3779b97f4a7c15, low^0xbb67ae8584caa73b), 0x3c6ef372fe94f82b)
+		high, low = bits.Mul64(high^0x9e3779b97f4a7c15, low^0xbb67ae8584caa73b)
+		hash := high ^ low
 		hashes[k] = hash | uint64(one(byte(hash) == 0))
 	}
 	return hashes
@@ -41,7 +52,7 @@ func (h *hasher) fingerprints(hashes []uint64, states *reel[uint64]) []uint64 {
 
 func (h *hasher) fingerprint(words []uint64) uint64 {
 	one := reel[uint64]{items: words, ends: []int32{0, int32(len(words))}, len: 1}
-	return h.fingerprints(nil, &one)[0]
+	return fingerprints[varying](h, nil, &one)[0]
 }
 
 // sift drops the fingerprints that this hasher has met lately, which are most
@@ -53,6 +64,7 @@ func (h *hasher) sift(hashes []uint64, indices []int32) ([]uint64, []int32) {
 	}
 	n, recent := 0, h.recent
 	indices = slices.Grow(indices[:0], len(hashes))[:len(hashes)]
+	// Two passes, because in one each read of a slot waits to learn where the last write goes.
 	for i, hash := range hashes {
 		slot := &recent[hash%uint64(len(recent))]
 		indices[i], *slot = int32(one(*slot != hash)), hash
@@ -71,9 +83,4 @@ func (h *hasher) extend(words int) {
 	for i := range h.keys {
 		h.keys[i] = source.Uint64()
 	}
-}
-
-func fold(x, y uint64) uint64 {
-	high, low := bits.Mul64(x, y)
-	return high ^ low
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -17,8 +16,7 @@ type search[S, A any] struct {
 	model   *Model[S, A]
 	options Options
 	began   time.Time
-	stop    *atomic.Bool // quicker to ask than the context
-	ledger               // belongs to the worker that is merging
+	ledger  // belongs to the worker that is merging
 
 	mu       sync.Mutex
 	changed  sync.Cond
@@ -37,10 +35,7 @@ const (
 )
 
 func newSearch[S, A any](m *Model[S, A], o Options) *search[S, A] {
-	s := &search[S, A]{model: m, options: o, began: time.Now(), stop: &new(struct {
-		atomic.Bool
-		_ [124]byte
-	}).Bool}
+	s := &search[S, A]{model: m, options: o, began: time.Now()}
 	s.changed.L = &s.mu
 	s.ledger = newLedger(o, len(m.Eventually))
 	return s
@@ -58,14 +53,12 @@ func (s *search[S, A]) run(ctx context.Context, start *worker[S, A]) error {
 	var first batch
 	first.reset(start.width)
 	start.encode(&first)
-	first.successors.close()
 	if start.identify(&first); !s.lookUp(&first) {
 		s.stopped = ErrMemory
 		return nil
 	}
 	s.pages.write(&first.successors, first.indices)
 	s.stats.States = 1
-	defer context.AfterFunc(ctx, func() { s.stop.Store(true) })()
 	s.mu.Lock()
 	s.publish()
 	s.mu.Unlock()
@@ -91,6 +84,7 @@ func (s *search[S, A]) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer context.AfterFunc(ctx, func() { w.stop.Store(true) })()
 	var waiting, free []*batch
 	pages, size := 1, 0
 	s.mu.Lock()
@@ -121,7 +115,7 @@ func (s *search[S, A]) work(ctx context.Context) error {
 			s.queue = s.queue[n:]
 			s.turns++
 			s.mu.Unlock()
-			w.expand(b, s.stop)
+			w.expand(b)
 			size = b.bytes()
 			pages = max(1, min(64, n*batchSize/(size+1)))
 			s.mu.Lock()

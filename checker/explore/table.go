@@ -17,12 +17,12 @@ const (
 
 // A table is a set of fingerprints. Each belongs in one bucket of one segment,
 // or if that is full in the next. The table doubles by splitting every segment,
-// so it never holds an old copy of itself. A slot is named by its segment's
-// index followed by its own.
+// so it never holds an old copy of itself. Buckets and slots are numbered
+// through all the segments.
 type table struct {
 	hashes  directory
 	numbers []*[slots]uint32 // of the states, if they are needed
-	keys    *store                 // the states themselves, in an exact search
+	keys    *store           // the states themselves, in an exact search
 }
 
 type directory []*[segmentSize]bucket
@@ -35,8 +35,8 @@ func (d directory) at(i uint) *bucket {
 	return (*bucket)(unsafe.Add(unsafe.Pointer(d[i/segmentSize]), i%segmentSize*uint(len(bucket{}))))
 }
 
-// after gives the bucket that is some way on in the same segment.
-func after(i, way uint) uint { return i&^(segmentSize-1) | (i+way)%segmentSize }
+// after gives the next bucket in the same segment.
+func after(i uint) uint { return i&^(segmentSize-1) | (i+1)%segmentSize }
 
 func newTable(exact, numbered bool) table {
 	t := table{hashes: segments[[segmentSize]bucket](nil, 1)}
@@ -92,13 +92,15 @@ func (t *table) reserve(states, workers int) {
 func (t *table) split(from, to int) {
 	d, hashes, numbers := t.hashes, new([slots]uint64), new([slots]uint32)
 	for i := from; i < to; i++ {
-		count, segment := 0, d[i]
-		for j := range uint(slots) {
-			hash := segment[j/bucketSize].at(j)
-			if hashes[count%slots] = hash; t.numbers != nil {
-				numbers[count] = t.numbers[i][j]
+		count, segment := uint(0), d[i]
+		for j := range segment {
+			b, n := &segment[j], count
+			for slot := range uint(bucketSize) {
+				hashes[(n+slot)%slots] = b.at(slot)
 			}
-			count += one(byte(hash) != 0)
+			if count += b.len(); t.numbers != nil {
+				copy(numbers[n:], t.numbers[i][j*bucketSize:][:bucketSize])
+			}
 		}
 		clear(segment[:])
 		// The twin is zero already, but writing it in order brings it into the
@@ -109,7 +111,7 @@ func (t *table) split(from, to int) {
 			at := d.home(hash)
 			filled := &filled[one(at/segmentSize != uint(i))]
 			for filled[at%segmentSize] == bucketSize {
-				at = after(at, 1)
+				at = after(at)
 			}
 			slot := uint(filled[at%segmentSize])
 			filled[at%segmentSize]++
@@ -182,12 +184,12 @@ func one(b bool) int {
 
 // add finds the fingerprint's slot, and reports whether it had none before.
 func (t *table) add(hash uint64) (slot uint, fresh bool) {
-	for at := t.hashes.home(hash); ; at = after(at, 1) {
+	for at := t.hashes.home(hash); ; at = after(at) {
 		b := t.hashes.at(at)
 		for slot := b.candidate(hash); slot < bucketSize; slot++ {
 			// Whether it is new cannot be predicted, so that takes no branch.
 			word, low := binary.LittleEndian.Uint64(b.word(slot)), uint64(b[slot])
-			if min(low, word&^0xff|low^hash) == 0 {
+			if min(low, (word&^0xff|low)^hash) == 0 {
 				if low == 0 {
 					word = hash
 				}

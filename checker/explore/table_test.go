@@ -2,6 +2,7 @@ package explore
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -42,5 +43,29 @@ func TestFingerprintsCollideByChanceAlone(t *testing.T) {
 				t.Errorf("%s: %d collisions", name, collisions)
 			}
 		}
+	}
+}
+
+func TestATableIsASetHoweverAlikeItsFingerprints(t *testing.T) {
+	table, numbers, random := newTable(false, true), map[uint64]uint32{}, rand.New(rand.NewPCG(1, 1))
+	for range 40 {
+		var b batch
+		for range 2000 { // with two low bytes, and some that differ in one other byte
+			hash := random.Uint64N(40_000)*0x9e3779b97f4a7c15<<8 | 1 + random.Uint64N(2)
+			b.hashes = append(b.hashes, hash, hash^1<<(8+random.IntN(56)))
+		}
+		table.reserve(len(numbers)+len(b.hashes), 2)
+		table.identify(&b, uint32(len(numbers)))
+		for i, hash := range b.hashes {
+			if _, old := numbers[hash]; !old {
+				numbers[hash] = uint32(len(numbers))
+			}
+			if b.numbers[i] != numbers[hash] {
+				t.Fatalf("%x is number %d, want %d", hash, b.numbers[i], numbers[hash])
+			}
+		}
+	}
+	if len(table.hashes) < 8 {
+		t.Error("the table hardly grew")
 	}
 }

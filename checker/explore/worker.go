@@ -22,6 +22,7 @@ type worker[S, A any] struct {
 	s       *S
 	codec   *state.Codec[S]
 	unread  reader
+	stop    atomic.Bool // quicker to ask than the context
 	steps   []A
 	step    int // being taken, or -1
 
@@ -36,23 +37,23 @@ func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
 	}
 	var err error
 	if w.codec, err = state.NewCodec(w.s); err == nil && w.codec.Flat() {
-		w.width = len(w.codec.Append(nil, w.s))
+		w.width = widthOf[S]()
 		w.inPlace = m.Symmetry == nil && !state.HasPointers(reflect.TypeFor[A]())
 	}
 	return w, err
 }
 
 // expand fills in a batch from its pages, or from as many states as come before a stop.
-func (w *worker[S, A]) expand(b *batch, stop *atomic.Bool) {
+func (w *worker[S, A]) expand(b *batch) {
 	b.reset(w.width)
 	w.unread.open(b.pages, w.width)
-	for !w.visit(b, stop) {
+	for !w.visit(b) {
 	}
 	w.identify(b)
 }
 
 // visit judges the unread states and adds their successors. It is not done if the model panics.
-func (w *worker[S, A]) visit(b *batch, stop *atomic.Bool) (done bool) {
+func (w *worker[S, A]) visit(b *batch) (done bool) {
 	defer func() {
 		if p := recover(); p != nil {
 			if bad, ok := p.(state.Error); ok {
@@ -61,7 +62,7 @@ func (w *worker[S, A]) visit(b *batch, stop *atomic.Bool) (done bool) {
 			w.fail(b, &failure{kind: Panic, err: panicked(p), step: w.step})
 		}
 	}()
-	for b.broken == nil && b.err == nil && !stop.Load() && w.unread.more() {
+	for b.broken == nil && b.err == nil && !w.stop.Load() && w.unread.more() {
 		s, words := w.s, w.unread.next()
 		if b.judged++; b.fault == nil {
 			b.firsts = append(b.firsts, int32(b.successors.len))
@@ -82,7 +83,11 @@ func (w *worker[S, A]) visit(b *batch, stop *atomic.Bool) (done bool) {
 			if b.cut += int64(one(n.cut)); len(w.Eventually) > 0 {
 				w.classify(b, s, &n)
 			}
-			w.takeSteps(b, s)
+			if w.inPlace {
+				w.takeStepsInPlace(b, words)
+			} else {
+				w.takeSteps(b)
+			}
 		}
 	}
 	return true
@@ -104,37 +109,52 @@ func (w *worker[S, A]) classify(b *batch, s *S, n *node) {
 	b.goals = append(b.goals, n.goals|-uint64(one(n.cut)))
 }
 
-func (w *worker[S, A]) takeSteps(b *batch, parent *S) {
-	all := &b.successors
-	if w.inPlace {
-		all.items = slices.Grow(all.items, len(w.steps)*w.width)
-	}
+func (w *worker[S, A]) takeSteps(b *batch) {
 	for i := range w.steps {
-		s := w.s
-		if w.step = i; w.inPlace {
-			from := len(all.items)
-			all.items = all.items[:from+w.width]
-			if unsafe.Sizeof(*s)%8 != 0 {
-				all.items[len(all.items)-1] = 0
-			}
-			s = (*S)(unsafe.Pointer(&all.items[from]))
-			*s = *parent
-		} else if i > 0 {
+		if w.step = i; i > 0 {
 			w.codec.Undo()
 		}
-		err := w.Do(s, w.steps[i])
-		if w.Covers != nil {
-			b.covered |= w.Covers(s)
-		}
-		if err != nil {
-			w.fail(b, &failure{kind: Fault, err: err, step: i})
+		if err := w.Do(w.s, w.steps[i]); (err != nil || w.Covers != nil) && !w.survives(b, w.s, err) {
 			return
 		}
-		if !w.inPlace {
-			w.encode(b)
-		}
-		all.close()
+		w.encode(b)
 	}
+}
+
+// takeStepsInPlace takes each step in a copy of the parent that is already in the batch.
+func (w *worker[S, A]) takeStepsInPlace(b *batch, parent []uint64) {
+	all, width := &b.successors, widthOf[S]()
+	from, to := len(all.items), len(all.items)+len(w.steps)*width
+	if to > cap(all.items) {
+		all.items = slices.Grow(all.items, to-from)
+	}
+	items, source := unsafe.Pointer(unsafe.SliceData(all.items)), unsafe.Pointer(unsafe.SliceData(parent))
+	for i := range w.steps {
+		words := unsafe.Add(items, 8*(from+i*width))
+		for j := range width {
+			*(*uint64)(unsafe.Add(words, 8*j)) = *(*uint64)(unsafe.Add(source, 8*j))
+		}
+		s := (*S)(words)
+		w.step = i
+		if err := w.Do(s, w.steps[i]); (err != nil || w.Covers != nil) && !w.survives(b, s, err) {
+			return
+		}
+	}
+	all.items, all.len = all.items[:to], all.len+len(w.steps)
+}
+
+// widthOf counts the words of a flat state. The compiler knows it for each S.
+func widthOf[S any]() int { return int(unsafe.Sizeof(*new(S))+7) / 8 }
+
+// survives notes what a step covered, and whether it failed.
+func (w *worker[S, A]) survives(b *batch, s *S, err error) bool {
+	if w.Covers != nil {
+		b.covered |= w.Covers(s)
+	}
+	if err != nil {
+		w.fail(b, &failure{kind: Fault, err: err, step: w.step})
+	}
+	return err == nil
 }
 
 // encode appends the words of the worker's state, or of the one that stands for its class.
@@ -143,12 +163,17 @@ func (w *worker[S, A]) encode(b *batch) {
 		w.normalise()
 	}
 	b.successors.items = w.codec.Append(b.successors.items, w.s)
+	b.successors.close()
 }
 
 // identify fingerprints the successors. It comes after all the steps, because
 // reading a word that a step has just written in parts stalls the processor.
 func (w *worker[S, A]) identify(b *batch) {
-	b.hashes = w.fingerprints(b.hashes, &b.successors)
+	if w.width > 0 {
+		b.hashes = fingerprints[S](&w.hasher, b.hashes, &b.successors)
+	} else {
+		b.hashes = fingerprints[varying](&w.hasher, b.hashes, &b.successors)
+	}
 	if !w.exact && len(w.Eventually) == 0 {
 		b.hashes, b.indices = w.sift(b.hashes, b.indices)
 	}
