@@ -1,6 +1,7 @@
 package deadlock
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strconv"
@@ -17,9 +18,10 @@ type Advice struct {
 	Regulators []Regulator
 	// Requests counts the requests to advance that GALT has a say in.
 	Requests int
-	// ZeroCycle lists the constrained regulators with zero lookahead, if there
-	// are two or more. Each bounds the GALT of all the others, whether or not it
-	// sends to them, so they form a cycle on which null messages make no headway.
+	// ZeroCycle lists the most constrained regulators that had zero lookahead at
+	// once and declared no other later, if they are two or more. Each bounds the GALT
+	// of all the others, whether or not it sends to them, so they form a cycle on
+	// which null messages make no headway.
 	ZeroCycle []hla.Fed
 }
 
@@ -42,7 +44,7 @@ type Regulator struct {
 // and what happens at one logical time in a per-federate log. The waits are
 // the diagnosis of the state in which the records end.
 func Advise(records []hla.Record, order hla.Order, waits []Wait) Advice {
-	a := adviser{granted: grants(records)}
+	a := adviser{hindsight: lookBack(records, waits), zeros: map[hla.Fed]bool{}}
 	now := -spec.Inf
 	for i := range records {
 		r := &records[i]
@@ -61,39 +63,61 @@ func Advise(records []hla.Record, order hla.Order, waits []Wait) Advice {
 	return a.conclude(waits)
 }
 
-// grants gives each request the time at which it was granted, or failing that
-// the time asked for or received. With this hindsight no output time falls,
-// and nobody needs to know who subscribes to what.
-func grants(records []hla.Record) []spec.Time {
-	granted, pending := make([]spec.Time, len(records)), map[hla.Fed]int{}
+// With hindsight no output time falls, and nobody needs to know who subscribes to what.
+type hindsight struct {
+	granted  []spec.Time  // by record: the time at which a request was granted, or else could have been
+	blocked  map[int]bool // the requests that are still held back at the end
+	declared map[hla.Fed]spec.Time
+}
+
+func lookBack(records []hla.Record, waits []Wait) hindsight {
+	h := hindsight{make([]spec.Time, len(records)), map[int]bool{}, map[hla.Fed]spec.Time{}}
+	pending := map[hla.Fed]int{}
 	for i := range records {
 		r := &records[i]
-		if r.Op.IsAdvance() && r.Error == "" {
-			granted[i], pending[r.Fed] = r.Time, i
-		} else if r.Op == hla.Grant || r.Op == hla.Receive && !r.ReceiveOrder {
-			if k, ok := pending[r.Fed]; ok && (r.Op == hla.Grant || records[k].Op.IsNext()) {
-				granted[k] = r.Time
-				delete(pending, r.Fed)
+		switch k, ok := pending[r.Fed]; {
+		case r.Error != "":
+		case r.Op == hla.EnableRegulation, r.Op == hla.ModifyLookahead:
+			h.declared[r.Fed] = r.Lookahead
+		case r.Op == hla.FQR: // until it is granted, it may be at any time
+			h.granted[i], pending[r.Fed] = -spec.Inf, i
+		case r.Op.IsAdvance():
+			h.granted[i], pending[r.Fed] = r.Time, i
+		case ok && r.Op == hla.Receive && !r.ReceiveOrder && records[k].Op.IsNext():
+			h.granted[k] = min(h.granted[k], r.Time)
+		case ok && r.Op == hla.Grant:
+			h.granted[k] = r.Time
+			delete(pending, r.Fed)
+		case r.Op == hla.Resign:
+			delete(pending, r.Fed)
+		}
+	}
+	for _, w := range waits {
+		if k, ok := pending[w.Fed]; ok {
+			if h.blocked[k] = w.Standing == Blocked; records[k].Op.IsNext() && w.Need.Time > -spec.Inf {
+				h.granted[k] = min(h.granted[k], w.Need.Time)
 			}
 		}
 	}
-	return granted
+	return h
 }
 
 type adviser struct {
-	granted  []spec.Time
+	hindsight
 	members  []member
 	requests int
 	// Two heaps, with the federate as the ID. Output times that no longer hold are skipped.
 	outputs, needs galt.Queue
 	moved          []hla.Fed // whose output times have risen in this moment
+	zeros          map[hla.Fed]bool
+	cycle          []hla.Fed // the most zeros that there have been
 }
 
 type member struct {
 	hla.Federate
 	Regulator
-	regulated, cyclic bool
-	stamp, from       spec.Time // of the tightest send
+	regulated   bool
+	stamp, from spec.Time // of the tightest send
 	// Bounds are kept as the least stamps that they admit.
 	output, before spec.Time // before: the least in this moment
 	moved          bool
@@ -111,14 +135,21 @@ func (a *adviser) note(r *hla.Record, index int) {
 		m.send(r)
 	case r.Op.IsAdvance():
 		if output = m.FloorAt(a.granted[index]).Least(); m.Constrained() && r.Op != hla.FQR {
-			a.needs.Push(galt.Message{Time: m.PromiseAt(a.granted[index]).Least(), ID: hla.ID(r.Fed)})
-			a.requests++
+			if a.requests++; !a.blocked[index] { // those are counted at the end
+				a.needs.Push(galt.Message{Time: m.PromiseAt(a.granted[index]).Least(), ID: hla.ID(r.Fed)})
+			}
 		}
 	case !m.Advancing():
 		output = m.Floor.Least()
 	}
+	if m.Regulating() && m.Constrained() && m.Lookahead == 0 && a.declared[r.Fed] == 0 {
+		a.zeros[r.Fed] = true
+	} else if a.zeros[r.Fed] {
+		a.keepCycle()
+		delete(a.zeros, r.Fed)
+	}
 	if m.Regulating() {
-		m.regulated, m.Declared, m.cyclic = true, m.Lookahead, m.Lookahead == 0 && (m.cyclic || m.Constrained())
+		m.regulated, m.Declared = true, m.Lookahead
 	} else {
 		output = spec.Inf
 	}
@@ -128,6 +159,12 @@ func (a *adviser) note(r *hla.Record, index int) {
 	if output != m.output {
 		m.output = output
 		a.outputs.Push(galt.Message{Time: output, ID: hla.ID(r.Fed)})
+	}
+}
+
+func (a *adviser) keepCycle() {
+	if len(a.zeros) > max(1, len(a.cycle)) {
+		a.cycle = slices.Sorted(maps.Keys(a.zeros))
 	}
 }
 
@@ -176,7 +213,8 @@ func (a *adviser) conclude(waits []Wait) Advice {
 			}
 		}
 	}
-	advice := Advice{Requests: a.requests}
+	a.keepCycle()
+	advice := Advice{Requests: a.requests, ZeroCycle: a.cycle}
 	for _, m := range a.members {
 		if m.Allowed < spec.Inf {
 			m.Allowed = difference(m.stamp, m.from)
@@ -184,12 +222,6 @@ func (a *adviser) conclude(waits []Wait) Advice {
 		if m.regulated {
 			advice.Regulators = append(advice.Regulators, m.Regulator)
 		}
-		if m.cyclic {
-			advice.ZeroCycle = append(advice.ZeroCycle, m.Fed)
-		}
-	}
-	if len(advice.ZeroCycle) < 2 {
-		advice.ZeroCycle = nil
 	}
 	slices.SortStableFunc(advice.Regulators, func(x, y Regulator) int { return y.Held - x.Held })
 	return advice
