@@ -16,6 +16,8 @@ type Knowledge struct {
 	Sure, Possible *galt.Manager
 	// Partial says that there may be regulators which the managers lack.
 	Partial bool
+	// Headless lists those whose beginning is not known, and which may be constrained though the managers do not say so.
+	Headless []hla.Fed
 	// Ragged says that one federate's log may stop sooner than another's.
 	Ragged bool
 }
@@ -29,7 +31,7 @@ const (
 	Owed                         // it could safely be granted
 	Subscription                 // it depends on what Wait.About subscribes to
 	Behind                       // Wait.About did more than is known, since Wait.Witness got past its output time
-	Missing                      // no known federate holds it, and an unknown one may
+	Missing                      // nothing known holds it, and what is unknown may
 	Discretion                   // it is an enable, which an RTI may rightly give or keep waiting
 )
 
@@ -103,7 +105,7 @@ func (d *diagnosis) wait(i hla.Fed) Wait {
 		}
 	case !f.Advancing() && !d.enableOwed(i, galt):
 		w.Standing = Discretion
-	case d.Partial && f.Constraint != hla.Off && f.Request != hla.FQR:
+	case f.Request != hla.FQR && (d.Partial && f.Constraint != hla.Off || slices.Contains(d.Headless, i)):
 		w.Standing = Missing
 	default:
 		w.Standing = Owed
@@ -111,7 +113,7 @@ func (d *diagnosis) wait(i hla.Fed) Wait {
 	return w
 }
 
-// behind reports whether another federate has been granted a time that j's
+// behind reports whether another federate has been given a time that j's
 // output time does not allow. A right RTI did that only after j had moved on.
 func (d *diagnosis) behind(j hla.Fed, w *Wait) bool {
 	k := slices.IndexFunc(d.constrained, func(i hla.Fed) bool { return i != j })

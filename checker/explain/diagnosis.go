@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,16 +12,34 @@ import (
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
+// A holding is the requests that one federate holds back, from the least need to the greatest.
+type holding struct {
+	first, last *deadlock.Wait
+	count       int
+}
+
 // diagnose puts into words how each request stands.
 func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
-	cases, held := map[hla.Fed]Case{}, map[hla.Fed][]*deadlock.Wait{}
+	cases, held := map[hla.Fed]Case{}, make([]holding, len(e.members))
 	x.graph = graph{names: e.names, labels: map[hla.Fed]label{}}
-	var holders []hla.Fed
+	var holders, byName []hla.Fed
+	for j := range hla.Fed(len(e.members)) {
+		byName = append(byName, j)
+	}
+	slices.SortFunc(byName, func(i, j hla.Fed) int { return cmp.Compare(e.names.Fed(i), e.names.Fed(j)) })
+	g := deadlock.NewGraph(e.Sure)
 	for k := range waits {
 		w := &waits[k]
 		r, name := e.pending(w.Fed), e.names.Fed(w.Fed)
 		call, wants := e.names.Call(r), e.wants(w.Fed)
 		opening := name + " waits in " + call
+		for _, j := range w.By {
+			h := &held[j]
+			if h.last, h.count = w, h.count+1; h.first == nil {
+				h.first, holders = w, append(holders, j)
+			}
+			x.graph.add(g.Edge(w.Fed, j))
+		}
 		switch w.Standing {
 		case deadlock.Blocked:
 			if r.Op.IsNext() && wants < r.Time {
@@ -28,7 +47,12 @@ func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
 			}
 			by := e.named(w.By)
 			line := e.line(w.Fed, r.At, "%s for %s", opening, report.Some(by))
-			slices.Sort(by)
+			by = by[:0] // and again in the order of names: to sort each list is too slow for thousands
+			for _, j := range byName {
+				if held[j].last == w {
+					by = append(by, e.names.Fed(j))
+				}
+			}
 			x.Blocked = append(x.Blocked, Request{line, call, Time(wants), by})
 			cases[w.Fed] = blocked
 		case deadlock.Owed:
@@ -39,12 +63,6 @@ func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
 			cases[w.Fed] = Unknown
 		}
 		x.graph.labels[w.Fed] = label{call, cases[w.Fed]}
-		for _, j := range w.By {
-			if held[j] = append(held[j], w); len(held[j]) == 1 {
-				holders = append(holders, j)
-			}
-			x.graph.edges = append(x.graph.edges, deadlock.Edge{Waiter: w.Fed, Holder: j, Need: w.Need, Output: e.Sure.Output(j)})
-		}
 	}
 	var idle []hla.Fed
 	for _, j := range holders {
@@ -52,7 +70,7 @@ func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
 			continue
 		}
 		root := e.root(j, cases[j])
-		root.Holds = len(held[j])
+		root.Holds = held[j].count
 		if x.Roots = append(x.Roots, root); cases[j] == "" {
 			idle = append(idle, j)
 			x.graph.labels[j] = label{"at " + e.Sure.Federates[j].Time.String() + ", no request", root.Case}
@@ -65,7 +83,7 @@ func (e *ending) diagnose(x *Explanation, waits []deadlock.Wait) {
 func (e *ending) wants(i hla.Fed) spec.Time {
 	switch f := &e.Sure.Federates[i]; {
 	case f.Request == hla.FQR && f.Constrained():
-		return max(f.Time, min(f.Requested, e.Possible.GALT(i).Time, f.Queue.Next()))
+		return max(f.Time, slices.Min(append([]spec.Time{f.Requested, e.Possible.GALT(i).Time, f.Queue.Next()}, e.members[i].served...)))
 	case f.Advancing():
 		return f.Want()
 	default:
@@ -78,8 +96,10 @@ func (e *ending) due(i hla.Fed, t spec.Time) string {
 	switch f, maybe := &e.Sure.Federates[i], e.members[i].maybe; {
 	case !f.Advancing():
 		return "enabled"
-	case maybe != nil:
+	case maybe != nil && maybe.Unaddressed:
 		return fmt.Sprintf("granted %v, or %v if it subscribes to %s", t, maybe.Time, e.names.ID(maybe.ID))
+	case maybe != nil:
+		return fmt.Sprintf("granted %v, or %v if it had rejoined when %s was sent", t, maybe.Time, e.names.ID(maybe.ID))
 	}
 	return "granted " + t.String()
 }
@@ -90,13 +110,19 @@ func (e *ending) doubt(w *deadlock.Wait) string {
 	case deadlock.Subscription:
 		r := e.members[w.About].maybe
 		text := fmt.Sprintf(`%s subscribes to %s, which %s stamped %v and sent with no "to"`, about, e.names.ID(r.ID), e.names.Fed(r.Fed), r.Time)
+		if !r.Unaddressed {
+			text = fmt.Sprintf("%s had rejoined when %s sent it %s, stamped %v", about, e.names.Fed(r.Fed), e.names.ID(r.ID), r.Time)
+		}
 		if w := e.Sure.Window(); w.Edge.Less(e.Sure.Need(i)) {
 			return fmt.Sprintf("%s holds it back, unless %s", e.names.Fed(w.Holder), text)
 		}
 		return "it could be granted, unless " + text
 	case deadlock.Behind:
-		return fmt.Sprintf("%s's log stops early, or else the RTI was wrong to let %s reach %v", about, e.names.Fed(w.Witness), e.Sure.Federates[w.Witness].Time)
+		return fmt.Sprintf("%s's log stops early, or else the RTI was wrong to let %s reach %v", about, e.names.Fed(w.Witness), e.Sure.Federates[w.Witness].Promise.Time)
 	case deadlock.Missing:
+		if slices.Contains(e.Headless, i) && e.Sure.Federates[i].Constraint == hla.Off {
+			return "the logs do not show whether it is constrained"
+		}
 		return "nobody in these logs holds it back, but they are incomplete"
 	}
 	return "the standard leaves it to the RTI whether that may wait"
@@ -115,6 +141,9 @@ func (e *ending) root(j hla.Fed, c Case) Root {
 	switch {
 	case m.cut:
 		line.Message += "; but its log breaks off in mid-line, so it did more than is known"
+		return Root{Line: line, Case: Unknown}
+	case e.stranger != nil && e.stranger.Fed != j && e.Sure.Output(j).Admits(e.stranger.Time):
+		line.Message += fmt.Sprintf("; but it may have sent %s, and then it did more than is known", e.names.ID(e.stranger.ID))
 		return Root{Line: line, Case: Unknown}
 	case m.last.Ended >= history.NeverEnded:
 		line.Message += fmt.Sprintf("; its %s on line %d never returned", e.names.Call(m.last), m.last.At.Line())
@@ -152,14 +181,14 @@ func (e *ending) conclude(x *Explanation, idle []hla.Fed) {
 	default:
 		x.Case, x.Summary = None, "Nobody is waiting"
 	}
-	if e.Ragged && x.Case != Unknown {
+	if (e.Ragged || len(e.gaps) > 0) && x.Case != Unknown {
 		x.Summary += ", as far as the logs go"
 	}
 	x.Summary += "."
 }
 
 // prescribe gives the cure of each case that is present.
-func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed, held map[hla.Fed][]*deadlock.Wait) {
+func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed, held []holding) {
 	cure := func(format string, args ...any) {
 		if text := fmt.Sprintf(format, args...); !slices.Contains(x.Cures, text) {
 			x.Cures = append(x.Cures, text)
@@ -182,7 +211,7 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 		}
 	}
 	for _, j := range idle[:min(len(idle), report.Few)] {
-		f, first, last := e.Sure.Federates[j].Federate, held[j][0], held[j][len(held[j])-1]
+		f, first, last := e.Sure.Federates[j].Federate, held[j].first, held[j].last
 		least, all := deadlock.Release(f, first.Need), deadlock.Release(f, last.Need)
 		text := fmt.Sprintf("%s must ask for %s", e.names.Fed(j), times(least))
 		if least != all {
@@ -193,13 +222,17 @@ func (e *ending) prescribe(x *Explanation, waits []deadlock.Wait, idle []hla.Fed
 	if len(idle) > report.Few {
 		cure("to unblock: likewise %s", report.Some(e.named(idle[report.Few:])))
 	}
-	if slices.ContainsFunc(idle, func(j hla.Fed) bool { return e.members[j].cut }) {
+	if slices.ContainsFunc(idle, func(j hla.Fed) bool { return x.graph.labels[j].Case == Unknown }) {
 		cure(flush)
 	}
 	for _, w := range waits {
 		switch w.Standing {
 		case deadlock.Subscription:
-			cure(`to learn more, give each send its "to"`)
+			if e.members[w.About].maybe.Unaddressed {
+				cure(`to learn more, give each send its "to"`)
+			} else {
+				cure(`to learn more, give each record its "began" and "ended"`)
+			}
 		case deadlock.Behind:
 			cure(flush)
 		case deadlock.Missing:

@@ -11,11 +11,34 @@ import (
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
-// A graph is the wait-for graph. A waiter's edges are next to each other.
+// A graph is as much of the wait-for graph as can be drawn.
 type graph struct {
-	names        hla.Names
-	labels       map[hla.Fed]label
-	edges, cycle []deadlock.Edge
+	names    hla.Names
+	labels   map[hla.Fed]label
+	size     int             // how many edges it has
+	first    []deadlock.Edge // of those, up to a tangle
+	tightest []deadlock.Edge // each waiter's edge in the cycle, or else to the least output time
+	cycle    []deadlock.Edge
+}
+
+// add takes each waiter's edges together.
+func (g *graph) add(edge deadlock.Edge) {
+	if g.size++; g.size <= tangle {
+		g.first = append(g.first, edge)
+	}
+	if last := len(g.tightest) - 1; last < 0 || g.tightest[last].Waiter != edge.Waiter {
+		g.tightest = append(g.tightest, edge)
+	} else if edge.Output.Less(g.tightest[last].Output) {
+		g.tightest[last] = edge
+	}
+}
+
+// embolden comes after the edges.
+func (g *graph) embolden(cycle []deadlock.Edge) {
+	g.cycle = cycle
+	for _, edge := range cycle {
+		g.tightest[slices.IndexFunc(g.tightest, func(e deadlock.Edge) bool { return e.Waiter == edge.Waiter })] = edge
+	}
 }
 
 // A label is what a federate is doing.
@@ -34,9 +57,9 @@ func (e *Explanation) DOT() string {
 	if e.Algorithm != nil {
 		title[0] = e.Algorithm.Summary
 	}
-	edges := g.edges
-	if len(edges) > tangle {
-		edges, title = g.tightest(), append(title, fmt.Sprintf("Of %d edges, each federate's tightest is drawn.", len(edges)))
+	edges := g.first
+	if g.size > tangle {
+		edges, title = g.tightest, append(title, fmt.Sprintf("Of %d edges, each federate's tightest is drawn.", g.size))
 	}
 	nodes := maps.Clone(g.labels)
 	for _, edge := range edges {
@@ -66,22 +89,6 @@ func (e *Explanation) DOT() string {
 		fmt.Fprintf(&b, "\tf%d -> f%d [label=%s%s];\n", edge.Waiter, edge.Holder, quote("may send "+edge.Output.String()), style)
 	}
 	return b.String() + "}\n"
-}
-
-// tightest keeps the cycle, and for each other waiter the edge to the least output time.
-func (g *graph) tightest() []deadlock.Edge {
-	var kept []deadlock.Edge
-	for _, edge := range g.edges {
-		if last := len(kept) - 1; last < 0 || kept[last].Waiter != edge.Waiter {
-			kept = append(kept, edge)
-		} else if edge.Output.Less(kept[last].Output) {
-			kept[last] = edge
-		}
-	}
-	for _, edge := range g.cycle {
-		kept[slices.IndexFunc(kept, func(e deadlock.Edge) bool { return e.Waiter == edge.Waiter })] = edge
-	}
-	return kept
 }
 
 // quote makes lines one DOT string. Graphviz would obey a backslash, and read "&lt;" as "<".

@@ -25,18 +25,21 @@ type ending struct {
 	// tried is the same state under the algorithm that is tried.
 	tried *galt.Manager
 	gaps  []string
+	// stranger is the last receive in timestamp order of a message that no file sends, unless a log is known to be missing.
+	stranger *hla.Record
 }
 
 // A member is what the log last says about one federate.
 type member struct {
 	last    *hla.Record
 	request *hla.Record    // its pending request to advance
+	served  []spec.Time    // the stamps that it has received in timestamp order since then
 	refused *hla.Record    // its last request to advance, if that was refused
 	enables [2]*hla.Record // of regulation and of constraint
 	moved   *hla.Record    // the callback that gave it its time
-	maybe   *hla.Record    // a send that ends its NMR or NMRA sooner, if it subscribes
+	maybe   *hla.Record    // a send that ends its NMR or NMRA sooner, if it was for this federate
 	joined  int64          // when it began to, in a timed log
-	served  bool           // it has received in timestamp order since its request, so nothing earlier can come
+	again   bool           // it has resigned and rejoined
 	cut     bool           // its file breaks off in mid-line
 }
 
@@ -44,6 +47,7 @@ func replay(h *history.History, names hla.Names, log *logs.Log, algorithm galt.A
 	e := &ending{History: h, names: names, files: log.Files, members: make([]member, len(names.Feds))}
 	e.Ragged = h.Order == hla.PerFederate
 	e.follow(algorithm)
+	e.promiseDelivered()
 	e.Sure = e.tried.Clone()
 	e.Sure.Algorithm = galt.SlidingWindow{}
 	e.Possible = e.Sure.Clone()
@@ -63,7 +67,6 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 		}
 	}
 	m, begun := galt.New(galt.SlidingWindow{}), make([]bool, len(e.members))
-	var headless []string
 	tookOver := false
 	for i := range e.Records {
 		r := &e.Records[i]
@@ -72,7 +75,7 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 		}
 		if !begun[r.Fed] && r.Op != hla.Join {
 			m.Follow(&hla.Record{Op: hla.Join, Fed: r.Fed})
-			headless = append(headless, e.names.Fed(r.Fed))
+			e.Headless = append(e.Headless, r.Fed)
 		}
 		begun[r.Fed] = true
 		if !tookOver && r.Op.IsNext() && e.members[r.Fed].request == r && int(r.Fed) < len(m.Federates) && m.Federates[r.Fed].Regulating() {
@@ -86,8 +89,17 @@ func (e *ending) follow(algorithm galt.Algorithm) {
 		m.Follow(r)
 	}
 	m.Algorithm, e.tried = algorithm, m
-	if len(headless) > 0 {
-		e.lack("no join is logged for %s, so the beginning of the log may be missing", report.Some(headless))
+	if len(e.Headless) > 0 {
+		e.lack("no join is logged for %s, so the beginning of the log may be missing", report.Some(e.named(e.Headless)))
+	}
+}
+
+// promiseDelivered notes that nothing may arrive below a stamp that has been delivered, unless by a flush.
+func (e *ending) promiseDelivered() {
+	for i := range e.tried.Federates {
+		if f, served := &e.tried.Federates[i], e.members[i].served; len(served) > 0 && f.Constrained() && f.Request != hla.FQR {
+			f.Promise = f.Promise.Max(spec.From(slices.Max(served)))
+		}
 	}
 }
 
@@ -95,16 +107,18 @@ func (m *member) note(r *hla.Record) {
 	switch m.last = r; {
 	case r.Op == hla.Join:
 		m.joined = r.Began
+	case r.Op == hla.Resign:
+		*m = member{last: r, again: true}
 	case r.Op.IsAdvance():
-		m.request, m.refused, m.served = r, nil, false
-	case r.Op == hla.Receive && !r.ReceiveOrder:
-		m.served = true
+		m.request, m.refused, m.served = r, nil, m.served[:0]
+	case r.Op == hla.Receive && !r.ReceiveOrder && m.request != nil:
+		m.served = append(m.served, r.Time)
 	case r.Op == hla.EnableRegulation:
 		m.enables[0] = r
 	case r.Op == hla.EnableConstraint:
 		m.enables[1] = r
 	case r.Op == hla.Grant:
-		m.request, m.refused, m.moved = nil, nil, r
+		m.request, m.refused, m.served, m.moved = nil, nil, m.served[:0], r
 	case r.Op == hla.RegulationEnabled:
 		m.moved = r
 	}
@@ -133,12 +147,22 @@ func (e *ending) queueUndelivered() {
 	var sends []*hla.Record
 	done, regulating := map[delivery]bool{}, make([]bool, len(e.members))
 	const everybody = -1
+	managers := []*galt.Manager{e.Sure, e.Possible, e.tried}
+	// With no clock, a message to one that rejoined may have been lost when it resigned.
+	mayBeLost := func(i hla.Fed) bool { return e.Ragged && !e.Timed && e.members[i].again }
+	for _, i := range deadlock.Waiting(e.Sure) {
+		for _, m := range managers {
+			if f := &m.Federates[i]; f.Request.IsNext() && mayBeLost(i) {
+				f.Queue = nil
+			}
+		}
+	}
 	listens := func(i hla.Fed, stamp spec.Time) bool {
 		if int(i) >= len(e.Sure.Federates) {
 			return false
 		}
 		f := &e.Sure.Federates[i]
-		return f.Request.IsNext() && f.Constrained() && !e.members[i].served && f.Promise.Admits(stamp) && stamp < f.Want()
+		return f.Request.IsNext() && f.Constrained() && len(e.members[i].served) == 0 && f.Promise.Admits(stamp) && stamp < f.Want()
 	}
 	for i := range e.Records {
 		switch r := &e.Records[i]; {
@@ -156,10 +180,20 @@ func (e *ending) queueUndelivered() {
 	undelivered := func(r *hla.Record, i hla.Fed) bool {
 		return listens(i, r.Time) && !done[delivery{r.ID, i}] && !done[delivery{r.ID, everybody}]
 	}
+	maybe := func(r *hla.Record, i hla.Fed) {
+		if f := &e.Possible.Federates[i]; r.Time < f.Want() {
+			f.Queue.Push(galt.Message{Time: r.Time, ID: r.ID})
+			e.members[i].maybe = r
+		}
+	}
 	for _, r := range sends {
 		for _, i := range r.To {
-			if undelivered(r, i) && r.Ended >= e.members[i].joined {
-				for _, m := range []*galt.Manager{e.Sure, e.Possible, e.tried} {
+			switch {
+			case !undelivered(r, i):
+			case mayBeLost(i):
+				maybe(r, i)
+			case r.Ended >= e.members[i].joined:
+				for _, m := range managers {
 					m.Federates[i].Queue.Push(galt.Message{Time: r.Time, ID: r.ID})
 				}
 			}
@@ -172,8 +206,7 @@ func (e *ending) queueUndelivered() {
 		k, _ := slices.BinarySearchFunc(sends, f.Time, func(r *hla.Record, t spec.Time) int { return cmp.Compare(r.Time, t) })
 		for ; f.Request.IsNext() && k < len(sends) && sends[k].Time < f.Want(); k++ {
 			if r := sends[k]; r.Fed != i && undelivered(r, i) {
-				f.Queue.Push(galt.Message{Time: r.Time, ID: r.ID})
-				e.members[i].maybe = r
+				maybe(r, i)
 			}
 		}
 	}
@@ -185,6 +218,10 @@ func (e *ending) findGaps(log *logs.Log) {
 	if len(cut) > 0 {
 		e.gaps = append(e.gaps, fmt.Sprintf("the last line is cut off in %s, as when a run is killed", report.Some(cut)))
 	}
+	for i := range e.members {
+		m := &e.members[i]
+		m.cut = m.last != nil && slices.Contains(cut, e.files[m.last.At.File()])
+	}
 	if !e.Ragged {
 		if e.Records[len(e.Records)-1].Op != hla.Quiet {
 			e.gaps = append(e.gaps, "the log ends without a quiet line, so callbacks may still have been on their way")
@@ -193,28 +230,31 @@ func (e *ending) findGaps(log *logs.Log) {
 	}
 	unlogged, regulators := map[string]bool{}, map[hla.Fed]bool{}
 	var stranger *hla.Record
+	empty := slices.Clone(e.files)
 	for i := range e.Records {
 		r := &e.Records[i]
+		empty[r.At.File()] = ""
 		for _, to := range r.To {
 			if e.members[to].last == nil {
 				unlogged[e.names.Fed(to)] = true
 			}
 		}
 		if r.Op == hla.Receive && e.Strangers[r.ID] {
-			stranger = r
+			if stranger = r; !r.ReceiveOrder {
+				e.stranger = r
+			}
 		} else if r.Op == hla.RegulationEnabled {
 			regulators[r.Fed] = true
 		}
 	}
-	for i := range e.members {
-		m := &e.members[i]
-		m.cut = m.last != nil && slices.Contains(cut, e.files[m.last.At.File()])
-	}
-	if empty := log.Empty(); len(empty) > 0 {
-		e.lack("there is no record in %s", report.Some(empty))
+	if empty = slices.DeleteFunc(empty, func(file string) bool { return file == "" }); len(empty) > 0 {
+		e.lack("this federation has no record in %s", report.Some(empty))
 	}
 	if len(unlogged) > 0 {
 		e.lack("messages are sent to %s, whose log is missing", report.Some(slices.Sorted(maps.Keys(unlogged))))
+	}
+	if len(empty)+len(unlogged) > 0 {
+		e.stranger = nil // the missing log accounts for it
 	}
 	if stranger != nil {
 		e.lack("%s receives %s, which no file sends, so its sender's log is missing or stops early", e.names.Fed(stranger.Fed), e.names.ID(stranger.ID))

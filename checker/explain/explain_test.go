@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -48,9 +49,11 @@ func logOf(fed, steps string) string {
 			line("queryLogicalTime", `,"time":0,"began":1,"ended":4611686018427387904`)
 		case "cut":
 			b.WriteString(`{"op":"timeAdv`)
-		case "enableTimeRegulation":
+		case "quiet", "reset":
+			fmt.Fprintf(&b, `{"op":%q}`+"\n", w[0])
+		case "enableTimeRegulation", "modifyLookahead":
 			line(w[0], `,"lookahead":%s`, w[1])
-		case "join", "resign", "enableTimeConstrained":
+		case "join", "resign", "enableTimeConstrained", "disableTimeConstrained":
 			line(w[0], "")
 		default:
 			line(w[0], `,"time":%s`, w[1])
@@ -105,12 +108,16 @@ func TestCases(t *testing.T) {
 		{"a call that never returns", []string{"start 1; hangs", "start 1; TAR 5"}, "idle; B wants 5, by A", "line 6 never returned"},
 		{"a request that was refused", []string{"start 1; refused -1", "start 1; TAR 5"}, "idle; B wants 5, by A", "its TAR(-1) on line 6 was refused (no)"},
 		{"one that was made good", []string{"start 1; refused -1; TAR 1; grant 1", "start 1; TAR 5"}, "idle; B wants 5, by A", "stamped 2 or later ("},
+		{"one from before a rejoin", []string{"start 1; refused -1; resign; start 1", "start 1; TAR 5"}, "idle; B wants 5, by A", "stamped 1 or later ("},
+		{"the holder may be an unknown sender", []string{"start 1", "start 1; TAR 5; receive m 1"}, "unknown; B wants 5, by A", "it may have sent m"},
+		{"but not of a stamp below its output time", []string{"start 2", "start 1; TAR 5; receive m 1"}, "idle; B wants 5, by A", ""},
 		{"the holder's file breaks off", []string{"start 1; cut", "start 1; TAR 5"}, "unknown; B wants 5, by A", "cannot tell whether A asked"},
 
 		{"a grant is owed", []string{"start 1; TAR 5", "start 1; TAR 9"}, "owed; B wants 9, by A; A owed 5", "RTI is at fault, or a log was not flushed, or A no longer takes callbacks"},
 		{"owed, but the file breaks off", []string{"start 1; TAR 5; cut", "start 1; TAR 9"}, "owed; B wants 9, by A; A owed 5", "may be in what is lost"},
 		{"the holder resigned", []string{"start 1; resign", "start 1; TAR 5"}, "owed; B owed 5", ""},
 		{"a flush is owed its GALT", []string{"start 1", "start 1; FQR 5"}, "owed; B owed 1", ""},
+		{"or the least stamp that it delivered", []string{"regulator 1; send m 3 B; send n 4 B; TAR 9; grant 9", "observer; FQR 8; receive m 3; receive n 4"}, "owed; B owed 3", ""},
 		{"a message ends the NMR", []string{"start 1; send m 3 B; TAR 8", "start 1; NMR 10"}, "owed; A wants 8, by B; B owed 3", "check that B had joined when m was sent"},
 		{"a retracted one does not", []string{"start 1; send m 3 B; retract m; TAR 8", "start 1; NMR 10"}, "owed; B wants 10, by A; A owed 8", ""},
 		{"nor one for another", []string{"start 1; send m 3 C; TAR 8", "start 1; NMR 10", "join"}, "owed; B wants 10, by A; A owed 8", ""},
@@ -119,14 +126,20 @@ func TestCases(t *testing.T) {
 		{"blocked either way", []string{"start 1; send m 3", "start 1; NMR 10"}, "idle; B wants 10, by A", ""},
 		{"owed either way", []string{"regulator 1; send m 3; TAR 20; grant 20", "start 1; NMR 10"}, "owed; B owed 10", "or 3 if it subscribes to m"},
 		{"a delivery settles it", []string{"start 1; send m 2; send n 3; TAR 2; grant 2", "start 1; TAR 1; grant 1; NMR 9; receive n 3"}, "idle; B wants 3, by A", ""},
+		{"sent before a rejoin or after", []string{"regulator 1; send m 3 B; TAR 4; grant 4", "observer; resign; observer; NMR 10"}, "unknown; B unsure", "unless B had rejoined when A sent it m"},
+		{"blocked by either", []string{"start 1; send m 3 B", "start 1; resign; start 1; NMR 10"}, "idle; B wants 10, by A", ""},
 
 		{"a sender is missing", []string{"start 1; TAR 9", "start 1; TAR 5; receive m 2"}, "unknown; A wants 9, by B; B unsure", "B receives m, which no file sends"},
 		{"a receiver is missing", []string{"start 1; send m 3 C; TAR 9", "start 1; TAR 5"}, "unknown; A wants 9, by B; B unsure", "sent to C, whose log is missing"},
 		{"a file is empty", []string{"start 1; TAR 9", "start 1; TAR 5", ""}, "unknown; A wants 9, by B; B unsure", "no record in"},
+		{"a file lacks the last federation", []string{"start 1; reset; start 1; TAR 9", "start 1; reset; start 1; TAR 5", "start 1"}, "unknown; A wants 9, by B; B unsure", "C.jsonl"},
+		{"a file lacks its beginning", []string{"TAR 5", "start 1"}, "unknown; A unsure", "no join is logged for A"},
 		{"only one file is given", []string{"start 1; TAR 5"}, "unknown; A unsure", "nobody regulates A"},
 		{"two are in doubt", []string{"start 1; TAR 5", "start 1; TAR 5", ""}, "unknown; A unsure; B unsure", "why A and B wait."},
 		{"but nobody holds the unconstrained", []string{"regulator 1; TAR 5", ""}, "owed; A owed 5", ""},
 		{"the holder's log is behind", []string{"start 1", "start 1; TAR 5; grant 5; TAR 6"}, "unknown; B unsure", "A's log stops early"},
+		{"a delivery shows that too", []string{"start 1", "start 1; TAR 9; receive m 7", "regulator 1; send m 7 B; TAR 20; grant 20"}, "unknown; B unsure", "let B reach 7"},
+		{"but not one in a flush", []string{"start 1", "observer; FQR 9; receive m 7", "start 1; send m 7 B; TAR 20"}, "owed; C wants 20, by A; B owed 1", ""},
 		{"the waiter's log is behind", []string{"start 1; TAR 1", "start 1; TAR 5; grant 5"}, "unknown; A unsure", "A's log stops early"},
 
 		{"constraint waits for GALT", []string{"regulator 1", "join; TAR 5; grant 5; enableTimeConstrained"}, "idle; B wants 5, by A", ""},
@@ -143,6 +156,28 @@ func TestCases(t *testing.T) {
 				t.Error(err)
 			}
 		})
+	}
+}
+
+// lockStep writes one log from steps such as "A: start 1 | B: TAR 5", with a quiet line after each.
+func lockStep(script string) (log string) {
+	for step := range strings.SplitSeq(script, "|") {
+		fed, steps, _ := strings.Cut(step, ":")
+		log += logOf(strings.TrimSpace(fed), steps+"; quiet")
+	}
+	return log
+}
+
+func TestALockStepLogThatIsNotAtRest(t *testing.T) {
+	log := lockStep("A: start 1 | B: start 1 | B: TAR 5")
+	for end, want := range map[string]string{
+		"":      "A has not asked to advance and holds back B.",
+		"cut":   "The logs cannot tell whether A asked to advance.",
+		"TAR 9": "A grant is owed to B, as far as the logs go.",
+	} {
+		if got := of(t, log+logOf("A", end), nil).Summary; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -208,6 +243,37 @@ func TestLookaheadAdvice(t *testing.T) {
 	// Only A has to ask a second time, and three wait for it to.
 	if !cmp.Equal(a.HeldMost, []string{"A"}) || !cmp.Equal(a.ZeroCycle, []string{"C", "D"}) {
 		t.Errorf("%+v", a)
+	}
+}
+
+func TestARequestThatStillWaitsIsCountedOnce(t *testing.T) {
+	for _, script := range []string{
+		"A: start 1 | B: start 1 | A: send m 3 B; TAR 8 | B: NMR 10",
+		"A: start 1 | B: start 1 | A: TAR 8 | B: FQR 10",
+		"A: start 1 | B: start 1 | A: TAR 8 | B: resign | B: start 1",
+	} {
+		if a := of(t, lockStep(script), nil).Lookahead; a.Federates[0].Fed != "B" || a.Federates[0].Held != 1 {
+			t.Errorf("%s: %+v", script, a)
+		}
+	}
+	// B has not given way to A, whatever it asked for: C is the last to, and B is yet to.
+	a := of(t, lockStep("A: observer | B: start 1 | C: regulator 1 | C: send m 3 B | B: NMR 10 | A: TAR 8 | C: TAR 9; grant 9"), nil).Lookahead
+	if a.Federates[0].Held != 1 || a.Federates[1].Held != 1 {
+		t.Errorf("%+v", a)
+	}
+}
+
+func TestAZeroCycleIsOfThoseThatWereThereTogether(t *testing.T) {
+	for script, want := range map[string]string{
+		"A: start 0 | B: start 0 | A: resign | B: resign":              "A B",
+		"A: start 0 | A: resign | B: start 0":                          "",
+		"A: start 0 | A: disableTimeConstrained | B: start 0":          "",
+		"A: start 0 | B: start 0 | A: modifyLookahead 1":               "",
+		"A: start 0 | A: resign | B: start 0 | C: start 0 | C: resign": "B C",
+	} {
+		if got := strings.Join(of(t, lockStep(script), nil).Lookahead.ZeroCycle, " "); got != want {
+			t.Errorf("%s: got %q, want %q", script, got, want)
+		}
 	}
 }
 
@@ -282,6 +348,19 @@ func TestFiveHundredFederatesFitAScreen(t *testing.T) {
 	}
 	if all, toRoot := strings.Count(e.DOT(), "->"), strings.Count(e.DOT(), "-> f0 "); all != 499 || toRoot != 499 {
 		t.Errorf("the graph has %d edges, %d to the root", all, toRoot)
+	}
+}
+
+// Each waits for all before it. Only the lists of who waits for whom may grow with that.
+func TestAnEdgeCostsLittleMemory(t *testing.T) {
+	const n = 1000
+	log := crowd(n, 0)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	of(t, log, nil).DOT()
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / (n * n / 2); each > 150 {
+		t.Errorf("%d bytes an edge", each)
 	}
 }
 

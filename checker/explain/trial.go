@@ -8,7 +8,6 @@ import (
 	"github.com/warpcheck/warpcheck/deadlock"
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
-	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
 // A Trial is what one GALT algorithm would make of the requests with which a log ends.
@@ -71,17 +70,17 @@ func (e *ending) try(x *Explanation) {
 // draw replaces the graph with the algorithm's own.
 func (e *ending) draw(x *Explanation, cycle []deadlock.Edge) {
 	g := deadlock.NewGraph(e.tried)
-	x.graph.edges, x.graph.cycle = nil, cycle
+	x.graph = graph{names: e.names, labels: x.graph.labels}
 	for _, i := range deadlock.Waiting(e.tried) {
-		for _, j := range g.Blockers(i) {
-			x.graph.edges = append(x.graph.edges, g.Edge(i, j))
+		blockers := g.Blockers(i)
+		for _, j := range blockers {
+			x.graph.add(g.Edge(i, j))
+		}
+		if len(blockers) > 0 {
+			x.graph.labels[i] = label{x.graph.labels[i].text, blocked}
 		}
 	}
-	for j := range hla.Fed(len(e.tried.Federates)) {
-		if l, ok := x.graph.labels[j]; ok && e.Sure.Federates[j].Waiting() && len(g.Blockers(j)) > 0 {
-			x.graph.labels[j] = label{l.text, blocked}
-		}
-	}
+	x.graph.embolden(cycle)
 }
 
 func nameOf(a galt.Algorithm) string {
