@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -176,6 +177,26 @@ func TestInChromium(t *testing.T) {
 		if words := p.saved(); !slices.Contains(words, names[0]) || !slices.Contains(words, names[1]) {
 			t.Errorf("the SVG file says %q", words)
 		}
+	})
+
+	t.Run("long names and times stay legible", func(t *testing.T) {
+		const fits = `String(part("panel").offsetWidth <= part("panel").parentElement.clientWidth)`
+		for _, n := range []int{4, 7, 16} {
+			p := visit(ctx, t, logOf(t, fmt.Sprintf(`federates: [{name: AirTrafficControl-N, lookahead: 0.123456789, script: [stay]},
+  {name: AirTrafficControl-S, lookahead: 1, script: [NMRA 3.123456789]}, {count: %d, lookahead: 1, script: [TAR 9]}]`, n-2), ""), Options{})
+			for _, selector := range []string{"#panel td:first-child", "#diagram > text", "#graph text"} {
+				if names := p.eval(read(selector)); !strings.Contains(names, "l-N") || !strings.Contains(names, "l-S") {
+					t.Errorf("%s cannot tell them apart: %s", selector, names)
+				}
+			}
+			p.want(fits, "true")
+		}
+		visit(ctx, t, ross+"rootsim-engine-bad-gvt-high", Options{}).want(fits, "true")
+	})
+
+	t.Run("old arrows do not bury new ones", func(t *testing.T) {
+		p := visit(ctx, t, ross+"rootsim-engine-bad-gvt-high", Options{})
+		p.want(`String(document.querySelectorAll("#diagram .old").length < 300)`, "true")
 	})
 
 	t.Run("light, dark and SVG", func(t *testing.T) {

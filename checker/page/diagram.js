@@ -24,8 +24,8 @@ const path = (d, style = "line") => svg("path", { d: d.replace(/\d+\.\d{2,}/g, (
 const circle = (x, y, r, style) => svg("circle", { cx: x.toFixed(1), cy: y.toFixed(1), r, class: style });
 /** @type {(x: number, y: number, words: string, style?: string) => SVGElement} */
 const write = (x, y, words, style = "") => svg("text", { x: x.toFixed(1), y: y.toFixed(1), class: style }, words);
-/** @type {(words: string, most: number) => string} */
-const clipped = (words, most) => ([...words].length > most ? [...words].slice(0, most - 1).join("") + "…" : words);
+/** Leaves out the middle, since names often differ only at the end. @type {(words: string, most: number) => string} */
+const clipped = (words, most) => ([...words].length > most ? [...words].toSpliced(most >> 1, [...words].length - most + 1, "…").join("") : words);
 
 /**
  * An arrow that bends aside by some pixels, and stops short of its ends by a gap.
@@ -142,13 +142,13 @@ class Typesetter {
  * Draws the space-time diagram: a lane for each process, and time from left to right.
  * @param {SVGSVGElement} canvas
  * @param {Scene} scene
- * @param {{marks: Mark[], low: number, high: number, recent: number, here: Step, kinds: Set<string>}} view
- *   Marks from before the step `recent` are faint, and `kinds` are for the legend.
+ * @param {{marks: Mark[], low: number, high: number, recent: number, gone: number, here: Step, kinds: Set<string>}} view
+ *   Marks from before the step `recent` are faint, and left out if from before `gone` too. `kinds` are for the legend.
  */
-function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
+function drawDiagram(canvas, scene, { marks, low, high, recent, gone, here, kinds }) {
   const width = Math.max(480, canvas.clientWidth), n = Math.max(1, scene.lanes.length);
-  const pitch = Math.max(27, Math.min(110, ((scene.graph ? 0.44 : 0.33) * innerHeight) / n)), size = pitch < 45 ? 4.5 : 7, small = pitch < 45;
-  const names = scene.lanes.map((name) => clipped(name, 12));
+  const pitch = Math.max(27, Math.min(110, ((scene.graph ? 0.44 : 0.33) * innerHeight) / n)), small = pitch < (scene.graph ? 56 : 45), size = small ? 4.5 : 7;
+  const names = scene.lanes.map((name) => clipped(name, 16));
   const left = 24 + Math.max(1, ...names.map((name) => [...name].length)) * (small ? 7.5 : 10), right = width - 14;
   const top = 26, bottom = top + n * pitch + 12;
   /** @type {(t: number) => number} */
@@ -167,13 +167,16 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
     .filter((m) => m.kind in looks)
     .sort((a, b) => layers.indexOf(a.kind) - layers.indexOf(b.kind))
     .map((m) => ({ m, old: m.from < recent && [...arrows, "undone"].includes(m.kind) && !(m.toLane === here.lane && m.toTime === here.time), at: { x: x(m.time), y: y(m.lane), x2: x(m.toTime), y2: y(m.toLane), top, bottom, size } }))
+    .filter(({ m, old }) => !old || m.from >= gone || m.kind === "flying")
     .filter(({ m, at }) => Math.max(at.x, at.x2) >= left && (Math.min(at.x, at.x2) <= right || m.kind === "clock" || m.kind === "gvt"));
   for (const { m, at, old } of drawn) {
     shapes.append(svg("g", { class: m.kind + (old ? " old" : "") }, ...looks[m.kind].draw(at), ...(m.tip ? [svg("title", {}, m.tip)] : [])));
   }
   // Where the picture is crowded, only what the latest steps made has its label.
   const fresh = drawn.length > 50 ? scene.steps.indexOf(here) - 3 : 0;
+  const grants = drawn.filter(({ m }) => m.kind === "grant").map(({ at }) => ({ left: at.x - size, right: at.x + size, y: at.y + 4 }));
   for (const { m, at, old } of drawn.reverse()) {
+    if (arrows.includes(m.kind)) typesetter.taken.push(...grants.splice(0)); // an arrow's label may fall on a lane that it crosses
     const always = m.lane < 0 || m.kind === "request";
     if (m.label && !old && (always || m.from >= fresh || m.kind === "galt") && at.x2 >= left && (always || at.x2 <= right)) {
       labels.append(...typesetter.set(clipped(m.label, 32), looks[m.kind].labels?.(at) ?? [], m.kind, small));
@@ -209,22 +212,29 @@ function drawDiagram(canvas, scene, { marks, low, high, recent, here, kinds }) {
  * @param {Mark[]} marks
  */
 function drawGraph(canvas, scene, marks) {
-  const n = scene.lanes.length, width = 390, height = n <= 2 ? 90 : n <= 6 ? 240 : 300, r = n <= 6 ? 24 : 15;
+  const n = scene.lanes.length, width = 390, r = n <= 6 ? 24 : 15;
+  // If one name is too long for its circle, all stand outside the ring.
+  const long = scene.lanes.some((name) => [...name].length > (n <= 6 ? 6 : 3));
+  const margin = long ? 16 : 0, height = (n <= 2 ? 90 : n <= 6 ? 240 : 300) + 2 * margin, typesetter = new Typesetter(0, width);
   /** @type {(lane: number) => {x: number, y: number}} */
   const place = (lane) => {
     const angle = n <= 2 ? Math.PI * (1 - lane) : 2 * Math.PI * (lane / n - 0.25);
-    return { x: width / 2 + (n <= 2 ? 90 : n <= 6 ? 125 : 165) * Math.cos(angle), y: height / 2 + (n <= 2 ? -10 : (height / 2 - r - (n <= 6 ? 22 : 4)) * Math.sin(angle)) };
+    return { x: width / 2 + (n <= 2 ? 90 : n <= 6 ? 125 : long ? 105 : 165) * Math.cos(angle), y: height / 2 + (n <= 2 ? -10 - margin : (height / 2 - margin - r - (n <= 6 ? 22 : 4)) * Math.sin(angle)) };
   };
-  const edges = marks.filter((m) => m.kind === "waits").map((m) => {
-    const from = place(m.lane), to = place(m.toLane);
-    return svg("g", { class: "waits" }, ...arrow({ ...from, x2: to.x, y2: to.y }, 22, r + 3), svg("title", {}, `${scene.lanes[m.lane]} waits for ${scene.lanes[m.toLane]}`));
+  const edges = marks.filter((m) => m.kind === "waits").map((m, _, all) => {
+    const from = place(m.lane), to = place(m.toLane), mutual = all.some((e) => e.lane === m.toLane && e.toLane === m.lane);
+    const bend = mutual || (m.toLane - m.lane + n) % n > n / 2 ? 22 : -22; // inwards, away from the circles in between
+    return svg("g", { class: "waits" }, ...arrow({ ...from, x2: to.x, y2: to.y }, bend, r + 3), svg("title", {}, `${scene.lanes[m.lane]} waits for ${scene.lanes[m.toLane]}`));
   });
   const nodes = marks.filter((m) => ["running", "blocked", "grantable"].includes(m.kind)).map((m) => {
     const { x, y } = place(m.lane), name = scene.lanes[m.lane], state = (m.label ?? "") + (m.kind === "grantable" ? ", grantable" : "");
-    const outside = n > 2 && y < height / 2 ? y - r - 7 : y + r + 16;
-    const words = n <= 6 ? ["small halo", "small"].map((style) => write(x, outside, state, style)) : [];
+    const up = n > 2 && y < height / 2 - 1, outside = up ? y - r - 7 : y + r + 16, side = Math.sign(x - width / 2);
+    /** @type {Label} */
+    const at = n <= 6 || Math.abs(x - width / 2) < 1 ? { x, y: outside } : { x: x + side * (r + 5), y: y + 4 + (y - height / 2) / 10, anchor: side > 0 ? "start" : "end" };
+    const lines = [...(long ? [clipped(name, n <= 6 ? 18 : 11)] : []), ...(n <= 6 ? [state] : [])];
+    const words = lines.flatMap((line, i) => typesetter.set(line, [0, up ? -14 : 14].map((dy) => ({ ...at, y: at.y + dy + 14 * (up ? i + 1 - lines.length : i) })), "", true));
     const style = [...name].length <= 3 && n <= 6 ? "name" : "small";
-    return svg("g", { class: m.kind }, circle(x, y, r, "hollow"), write(x, y + 5, clipped(name, n <= 6 ? 8 : 4), style), ...words, svg("title", {}, `${name}: ${state}`));
+    return svg("g", { class: m.kind }, circle(x, y, r, "hollow"), write(x, y + 5, long ? "" : name, style), ...words, svg("title", {}, `${name}: ${state}`));
   });
   canvas.setAttribute("viewBox", `0 0 ${width} ${height}`);
   canvas.replaceChildren(...edges, ...nodes);

@@ -115,7 +115,7 @@ func (f *federation) refresh() {
 }
 
 // tangle is the most lanes between which every edge can be followed.
-const tangle = 8
+const tangle = 6
 
 func (f *federation) blockers(g deadlock.Graph, i hla.Fed) []hla.Fed {
 	all := g.Blockers(i)

@@ -61,7 +61,7 @@ function drawPictures() {
   const flags = breaches.flatMap(({ step, law }) => ring("finding", step, step === now ? law : ""));
   const evidence = [...new Map(scene.findings.flatMap((f) => (f.step === now ? f.evidence : [])).map((e) => [e.step, e.place]))]
     .flatMap(([step, place]) => ring("evidence", step, place));
-  drawDiagram(canvas, scene, { marks: [...marks, ...flags, ...evidence], ...range([...evidence.map((m) => m.time), scene.steps[now].time]), recent: span >= last ? 0 : now - span / 3, here: scene.steps[now], kinds });
+  drawDiagram(canvas, scene, { marks: [...marks, ...flags, ...evidence], ...range([...evidence.map((m) => m.time), scene.steps[now].time]), recent: span >= last ? 0 : now - span / 3, gone: now - 3 * span, here: scene.steps[now], kinds });
   if (scene.graph) drawGraph(typed("graph", SVGSVGElement), scene, marks);
 }
 
@@ -71,10 +71,13 @@ const rowAt = (lane, step) => scene.steps.findLast((s, i) => i <= step && s.rows
 function drawPanel() {
   const rows = scene.lanes.flatMap((name, lane) => {
     const row = rowAt(lane, now), before = rowAt(lane, Math.max(0, now - 1));
-    return row ? [html("tr", "", html("td", "", name), ...row.map((cell, i) => html("td", cell === before?.[i] ? "" : "changed", cell)))] : [];
+    return row ? [html("tr", "", html("td", "", clipped(name, 14)), ...row.map((cell, i) => html("td", cell === before?.[i] ? "" : "changed", cell)))] : [];
   });
   part("panel").replaceChildren(html("tr", "", ...scene.headings.map((heading) => html("th", "", heading))), ...rows);
   part("status").textContent = scene.steps.findLast((s, i) => i <= now && s.status)?.status ?? "";
+  // The side grows to fit the table and never shrinks, so that the diagram keeps still.
+  const box = part("state"), lack = box.scrollWidth - box.clientWidth;
+  if (lack > 0) document.body.style.setProperty("--side", `${box.offsetWidth + lack + 16}px`);
 }
 
 const columns = scene.lanes.flatMap((name, lane) => {
@@ -122,8 +125,8 @@ function go(step) {
   scene.findings.forEach((f, i) => cards[i].classList.toggle("now", [f, ...f.repeats].some((l) => l.step > 0 && l.step === now)));
   const card = cards.find((c) => c.classList.contains("now"));
   if (card) part("findings").scrollTop = card === cards[0] ? 0 : card.offsetTop - 8;
-  drawPictures();
   drawPanel();
+  drawPictures();
   drawColumns();
 }
 

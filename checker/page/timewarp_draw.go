@@ -257,8 +257,8 @@ func (w *warp) after(t tally, place int) (*[]spec.Time, int) {
 func (w *warp) refresh() {
 	for _, lp := range w.chosen {
 		p, lane := &w.processes[lp], w.lanes[lp]
-		coming := strings.Trim(stamps("", p.pending[onItsWay])+", "+stamps("−", p.pending[antiOnItsWay]), ", ")
-		row := []text{text(short(p.clock)), text(stamps("", p.pending[inQueue])), text(coming)}
+		coming := strings.Trim(stamps("", p.pending[onItsWay], 1)+", "+stamps("−", p.pending[antiOnItsWay], 1), ", ")
+		row := []text{text(short(p.clock)), text(stamps("", p.pending[inQueue], 2)), text(coming)}
 		w.panel.set(w.scene, lane, row[:len(w.Headings)-1]...)
 		w.show(&p.hand, point("clock", lane, p.clock, ""))
 	}
@@ -270,11 +270,11 @@ func (w *warp) refresh() {
 	}
 }
 
-// stamps lists the first few.
-func stamps(sign string, list []spec.Time) string {
+// stamps lists the first few, and no fewer than least.
+func stamps(sign string, list []spec.Time, least int) string {
 	var words []string
 	for k, width := 0, 0; k < len(list); k++ {
-		if k >= 2 && width >= 9 {
+		if k >= least && width >= 9 {
 			words = append(words, fmt.Sprintf("%d more", len(list)-k))
 			break
 		}
