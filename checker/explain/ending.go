@@ -136,7 +136,7 @@ func (e *ending) pending(i hla.Fed) *hla.Record {
 	}
 }
 
-// queueUndelivered finds the message that ends each NMR and NMRA, where
+// queueUndelivered finds the message that ends each NMR, NMRA and flush, where
 // following the records cannot: a send with no "to" may be for anybody, and
 // per-federate logs do not show that a receiver was ready before the send.
 func (e *ending) queueUndelivered() {
@@ -162,7 +162,8 @@ func (e *ending) queueUndelivered() {
 			return false
 		}
 		f := &e.Sure.Federates[i]
-		return f.Request.IsNext() && f.Constrained() && len(e.members[i].served) == 0 && f.Promise.Admits(stamp) && stamp < f.Want()
+		ends := f.Request == hla.FQR && stamp < f.Requested || f.Request.IsNext() && len(e.members[i].served) == 0 && stamp < f.Want()
+		return ends && f.Constrained() && f.Promise.Admits(stamp)
 	}
 	for i := range e.Records {
 		switch r := &e.Records[i]; {

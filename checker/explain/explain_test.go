@@ -118,6 +118,7 @@ func TestCases(t *testing.T) {
 		{"the holder resigned", []string{"start 1; resign", "start 1; TAR 5"}, "owed; B owed 5", ""},
 		{"a flush is owed its GALT", []string{"start 1", "start 1; FQR 5"}, "owed; B owed 1", ""},
 		{"or the least stamp that it delivered", []string{"regulator 1; send m 3 B; send n 4 B; TAR 9; grant 9", "observer; FQR 8; receive m 3; receive n 4"}, "owed; B owed 3", ""},
+		{"or has yet to", []string{"regulator 1; send m 3 B; TAR 9; grant 9", "observer; FQR 8"}, "owed; B owed 3", ""},
 		{"a message ends the NMR", []string{"start 1; send m 3 B; TAR 8", "start 1; NMR 10"}, "owed; A wants 8, by B; B owed 3", "check that B had joined when m was sent"},
 		{"a retracted one does not", []string{"start 1; send m 3 B; retract m; TAR 8", "start 1; NMR 10"}, "owed; B wants 10, by A; A owed 8", ""},
 		{"nor one for another", []string{"start 1; send m 3 C; TAR 8", "start 1; NMR 10", "join"}, "owed; B wants 10, by A; A owed 8", ""},
