@@ -106,6 +106,7 @@ func TestStraggler(t *testing.T) {
 	equal(t, []string{"anti B@7 C@8", "straggler A@4 B@6", "undone B@7 B@7", "undone B@9 B@9", "void B@7 C@8"},
 		s.marksAt(cancelled, "anti", "straggler", "undone", "void", "gvt"))
 	equal(t, []string{"committed A@4 A@4", "committed B@5 B@5", "committed C@2 C@2", "gvt @6 @6"}, s.marksAt(s.stepOf(t, "GVT is 6"), "gvt", "committed", "event"))
+	equal(t, []any{text("C"), instant(8)}, []any{s.Lanes[s.Steps[cancelled].Lane], s.Steps[cancelled].Time})
 	equal(t, 0, s.Open)
 	equal(t, []text{}, s.Caveats)
 }

@@ -114,7 +114,7 @@ func (w *warp) tellOne(r *tw.Record, m *message) {
 		from, to = "", " to itself"
 	}
 	if r == w.first {
-		w.now().Lane, w.now().Time = lane, instant(m.stamp)
+		w.now().Lane, w.now().Time = w.lanes[m.to], instant(m.stamp) // a stamp is drawn on its receiver's lane
 	}
 	tell := func(kind, words string) {
 		if w.shown(int(r.LP)) {
@@ -128,9 +128,6 @@ func (w *warp) tellOne(r *tw.Record, m *message) {
 	}
 	switch r.Op {
 	case tw.Send:
-		if r == w.first {
-			w.now().Lane = w.lanes[r.To]
-		}
 		tell("send", "sends "+stamp+to)
 	case tw.Keep:
 		tell("send", "keeps "+stamp+to)
