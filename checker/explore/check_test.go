@@ -267,3 +267,21 @@ func sameAsGrid[S [5]uint8 | [64]uint8 | [69]uint8 | [5001]uint8](t *testing.T) 
 		t.Errorf("%T: got %+v\nwant %+v", flat, got, want)
 	}
 }
+
+func TestStepsMayReturnASliceOfItsOwn(t *testing.T) {
+	both := []int{1, 0}
+	m := grid(2, 20)
+	m.Steps = func(c *counters, into []int) []int {
+		switch sum := c.values[0] + c.values[1]; {
+		case sum == 20:
+			return into
+		case sum%2 == 0:
+			return both
+		}
+		return append(into, 0)
+	}
+	m.Invariant = func(c *counters) error { return when(c.values[1] == 10) }
+	if r := check(t, m, explore.Options{Workers: 1}); r.Counterexample == nil || both[0] != 1 {
+		t.Errorf("got %+v, and the steps are now %v", r, both)
+	}
+}

@@ -24,6 +24,7 @@ type worker[S, A any] struct {
 	unread  reader
 	stop    atomic.Bool // quicker to ask than the context
 	steps   []A
+	room    []A // for Steps to append to; what it returns may be the model's own
 	step    int // being taken, or -1
 
 	least, other []uint64
@@ -47,7 +48,8 @@ func newWorker[S, A any](m *Model[S, A], exact bool) (*worker[S, A], error) {
 func (w *worker[S, A]) expand(b *batch) {
 	b.reset(w.width)
 	w.unread.open(b.pages, w.width)
-	for !w.visit(b) {
+	for done := false; !done; {
+		done = w.visit(b)
 	}
 	w.identify(b)
 }
@@ -73,7 +75,10 @@ func (w *worker[S, A]) visit(b *batch) (done bool) {
 			w.codec.Load(words)
 		}
 		var n node
-		if w.steps = w.judge(s, &n, w.steps[:0]); b.fault == nil {
+		if w.steps = w.judge(s, &n, w.room); len(w.steps) > cap(w.room) {
+			w.room = make([]A, 0, 2*len(w.steps))
+		}
+		if b.fault == nil {
 			b.met, b.covered = b.met|n.met, b.covered|n.covered
 		}
 		switch {

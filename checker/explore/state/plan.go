@@ -183,7 +183,6 @@ func encodesItself(t reflect.Type) bool {
 	return t.Kind() != reflect.Pointer && t.Kind() != reflect.Interface && has(t)
 }
 
-// HasPointers reports whether the state of a t may lead elsewhere.
 // HasPointers reports whether a value of the type can refer to memory outside itself.
 func HasPointers(t reflect.Type) bool {
 	switch t.Kind() {
