@@ -84,8 +84,11 @@ type learner[S comparable] struct {
 	library   *library
 	parts     []*part // the library's, as last seen
 	world     *world[S]
+	codec     *state.Codec[world[S]]
+	words     []uint64
 	next      []uint32
 	exercised spec.LawSet
+	shadow    shadow[S]
 }
 
 func (l *learner[S]) part(n uint32) *part {
@@ -100,26 +103,32 @@ func (l *learner[S]) part(n uint32) *part {
 func newRow[S comparable](s *search[S], lib *library) *row[S] {
 	slots := 2*s.Model.Processes() + 1
 	r := &row[S]{learner: &learner[S]{search: s, library: lib, world: s.start(), next: make([]uint32, slots)}}
+	var err error
+	if r.codec, err = state.NewCodec(r.world); err != nil {
+		panic(err)
+	}
 	for slot := range slots {
 		r.numbers = append(r.numbers, r.fold(slot).number)
 	}
+	r.shadow = shadow[S]{s.start(), slices.Clone(r.numbers)}
 	return r
 }
 
-// unfold sets the world to the row, with copies of what a step of lp can change.
-func (r *row[S]) unfold(lp tw.LP) *world[S] {
+// unfold sets the world to the row. The codec makes it a copy, in which what is
+// not state is this worker's own, as it is in a search of whole worlds.
+func (r *row[S]) unfold() *world[S] {
 	w := r.world
 	for i := range w.Processes {
 		w.Processes[i] = *r.part(r.numbers[2*i]).value.(*timewarp.Process[S])
-		w.Network[i] = append(w.Network[i][:0], r.part(r.numbers[2*i+1]).value.(timewarp.Inbox)...)
+		w.Network[i] = r.part(r.numbers[2*i+1]).value.(timewarp.Inbox)
 	}
-	w.Processes[lp] = *state.Clone(&w.Processes[lp])
-	w.judge = *state.Clone(r.part(r.numbers[len(r.numbers)-1]).value.(*judge))
-	w.Finished, w.monitor.Exercised = r.finished, 0
+	w.judge, w.Finished = *r.part(r.numbers[len(r.numbers)-1]).value.(*judge), r.finished
+	r.words = r.codec.Append(r.words[:0], w)
+	r.codec.Load(r.words)
 	return w
 }
 
-// fold finds the part in one slot of the world, whose memory it may keep.
+// fold finds the part in one slot of the world.
 func (l *learner[S]) fold(slot int) *part {
 	w, lp := l.world, tw.LP(slot/2)
 	w.Finished = 0 // a part's options are those that it has while the run goes on
@@ -131,10 +140,10 @@ func (l *learner[S]) fold(slot int) *part {
 	}
 	switch {
 	case int(lp) == len(w.Processes):
-		return number(l.library, slot, &w.judge, func() *part { return &part{value: new(w.judge), sum: sum(slices.Concat(w.ledgers...))} })
+		return number(l.library, slot, &w.judge, func() *part { return &part{value: state.Clone(&w.judge), sum: sum(slices.Concat(w.ledgers...))} })
 	case slot%2 == 0:
 		return number(l.library, slot, &w.Processes[lp], func() *part {
-			p := &part{value: new(w.Processes[lp]), sum: sum(inQueues(nil, &w.Processes[lp])), options: make([]option, 3)}
+			p := &part{value: state.Clone(&w.Processes[lp]), sum: sum(inQueues(nil, &w.Processes[lp])), options: make([]option, 3)}
 			for _, kind := range []timewarp.StepKind{timewarp.Execute, timewarp.ComputeGVT} {
 				p.options[kind] = offer(timewarp.Step{Kind: kind, LP: lp}, uint32(kind))
 			}
@@ -153,7 +162,7 @@ func (l *learner[S]) fold(slot int) *part {
 
 // learn takes a step in the real world, and remembers its moves.
 func (r *row[S]) learn(step timewarp.Step) error {
-	w := r.unfold(step.LP)
+	w := r.unfold()
 	err := r.search.do(w, step)
 	if r.exercised |= w.monitor.Exercised; err != nil {
 		return err

@@ -89,16 +89,16 @@ func (s *search[S]) runInParts(ctx context.Context) (*report.Report, error) {
 		Start: func() *row[S] { return newRow(s, lib) },
 		Steps: (*row[S]).steps,
 		Do: func(r *row[S], step timewarp.Step) error {
-			if r.recall(step) {
-				return nil
+			if r.shadow.world != nil {
+				return r.doShadowed(step)
 			}
-			return r.learn(step)
+			return r.do(step)
 		},
 		End: func(r *row[S]) error {
 			if r.done() {
 				return nil
 			}
-			return s.finish(r.unfold(0))
+			return s.finish(r.unfold())
 		},
 		Covers: func(r *row[S]) uint64 { return uint64(r.exercised) },
 		Fair:   func(r *row[S], step timewarp.Step) int { return int(r.option(step).class) },
@@ -138,6 +138,13 @@ func (r *row[S]) atRest() bool {
 	return r.done() || !slices.ContainsFunc(r.numbers, func(n uint32) bool {
 		return slices.ContainsFunc(r.part(n).options, func(o option) bool { return o.enabled })
 	})
+}
+
+func (r *row[S]) do(step timewarp.Step) error {
+	if r.recall(step) {
+		return nil
+	}
+	return r.learn(step)
 }
 
 // recall takes a step if every move of it is known and the census stays at

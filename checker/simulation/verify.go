@@ -66,9 +66,9 @@ const plainSteps = 20_000
 
 var errLarge = errors.New("the search is a large one")
 
-// run begins with whole worlds, so that the model checker's audit sees the
-// user's code as it is. The true GVT reads every part at once, and an exact
-// search trusts no sum of hashes, so those two stay with whole worlds.
+// run begins with whole worlds, of which the model checker's audit can say best
+// what is wrong. The true GVT reads every part at once, and an exact search
+// trusts no sum of hashes, so those two stay with whole worlds.
 func (s *search[S]) run(ctx context.Context) (*report.Report, error) {
 	whole := s.whole()
 	if s.GVT == nil || s.options.Exact {

@@ -3,7 +3,9 @@ package simulation_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/warpcheck/warpcheck/checker/choice"
@@ -128,6 +130,50 @@ func (f *forgetful) Send(p timewarp.Port, to tw.LP, stamp spec.Time) timewarp.Si
 func TestHiddenStateIsRefused(t *testing.T) {
 	s := paper(func() timewarp.Algorithm { return &forgetful{Mattern: gvt.NewMattern().(*gvt.Mattern)} })
 	if r, err := s.Verify(t.Context(), "", verify.Options{}); !errors.Is(err, explore.ErrModel) {
+		t.Errorf("got %v and %v", r, err)
+	}
+}
+
+// tiring stops for good after three rounds, and keeps the count hidden.
+type tiring struct {
+	*gvt.Mattern
+	rounds int `explore:"-"`
+}
+
+func (a *tiring) Ready(p timewarp.Port) bool { return a.rounds < 3 && a.Mattern.Ready(p) }
+func (a *tiring) Start(p timewarp.Port)      { a.rounds++; a.Mattern.Start(p) }
+
+func TestHiddenStateIsRefusedInPartsToo(t *testing.T) {
+	for _, algorithm := range []func() timewarp.Algorithm{
+		func() timewarp.Algorithm { return &forgetful{Mattern: gvt.NewMattern().(*gvt.Mattern)} },
+		func() timewarp.Algorithm { return &tiring{Mattern: gvt.NewMattern().(*gvt.Mattern)} },
+	} {
+		if r, err := paper(algorithm).VerifyInParts(t.Context(), verify.Options{}); !errors.Is(err, explore.ErrModel) {
+			t.Errorf("%T: got %v and %v", algorithm(), r, err)
+		}
+	}
+}
+
+// buffered has scratch memory, and notices if another goroutine is in it.
+type buffered struct {
+	timewarp.Algorithm
+	inUse *atomic.Bool `explore:"-"`
+}
+
+func (b *buffered) Control(p timewarp.Port, from tw.LP, s timewarp.Signal) {
+	if b.inUse.Swap(true) {
+		panic("two workers share a buffer")
+	}
+	runtime.Gosched()
+	b.Algorithm.Control(p, from, s)
+	b.inUse.Store(false)
+}
+
+func TestEachWorkerHasItsOwnBuffers(t *testing.T) {
+	skipIfShort(t)
+	s := paper(func() timewarp.Algorithm { return &buffered{gvt.NewSamadi(), new(atomic.Bool)} })
+	r, err := s.VerifyInParts(t.Context(), verify.Options{Options: explore.Options{Workers: 8}})
+	if err != nil || r.Verdict != report.Holds {
 		t.Errorf("got %v and %v", r, err)
 	}
 }
