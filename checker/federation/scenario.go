@@ -78,6 +78,7 @@ type plan struct {
 	roles     []*role // by federate
 	open      *openPlan
 	retracts  bool // so messages need ids
+	foreign   bool // the user's code can read ids, and the order of a queue
 }
 
 // A role is what federates that are alike do.
@@ -97,7 +98,8 @@ func (s Scenario) Validate() error {
 }
 
 func (s Scenario) plan() (_ *plan, err error) {
-	p := &plan{algorithm: s.GALT, wrap: s.Wrap, network: cmp.Or(strings.ToLower(strings.TrimSpace(s.Network)), Central)}
+	p := &plan{algorithm: s.GALT, wrap: s.Wrap, foreign: s.GALT != nil || s.Wrap != nil,
+		network: cmp.Or(strings.ToLower(strings.TrimSpace(s.Network)), Central)}
 	if !slices.Contains([]string{Central, Remote, Peers}, p.network) {
 		return nil, fmt.Errorf("no network is called %q; choose from %s, %s, %s", s.Network, Central, Remote, Peers)
 	}

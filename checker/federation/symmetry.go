@@ -34,7 +34,7 @@ func (p *plan) symmetry() *explore.Symmetry[World] {
 		groups[k] = append(groups[k], i)
 	}
 	groups = slices.DeleteFunc(groups, func(g []int) bool { return len(g) < 2 })
-	if len(groups) == 0 || p.retracts || p.wrap != nil {
+	if len(groups) == 0 || p.needsIDs() || p.wrap != nil {
 		return nil
 	}
 	return &explore.Symmetry[World]{Groups: groups, Swap: (*World).swap, Compare: (*World).compare}

@@ -89,10 +89,11 @@ func (p *plan) model(m mode) explore.Model[World, Action] {
 	return model
 }
 
-// explore takes an action, and forgets the order in which each queue was filled.
+// explore takes an action, and forgets the order in which each queue was filled
+// if nothing can depend on it.
 func (w *World) explore(a Action) error {
 	err := w.do(a)
-	for i := range w.Manager.Federates {
+	for i := 0; i < len(w.Manager.Federates) && !w.foreign; i++ {
 		w.Manager.Federates[i].Queue.Sort()
 	}
 	return err
@@ -131,6 +132,8 @@ func (p *plan) bounds() string {
 		strings.Join(calls, ", "), o.Horizon, o.Step, report.Count(o.Messages, "message"))
 	if p.retracts {
 		text += ", and from each in all"
+	} else if p.foreign && p.sendsOpenly() {
+		text += ", with no id and so not kept for retraction"
 	}
 	if p.network == Remote {
 		text += fmt.Sprintf("; at most %s in flight from each", report.Count(o.InFlight, "call"))

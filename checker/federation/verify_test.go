@@ -236,3 +236,30 @@ func ExampleScenario_Search() {
 	//   B asks NMR(1)
 	//   C asks NMR(1)
 }
+
+// wary holds its output time down to the messages that it might yet retract.
+type wary struct{ galt.SlidingWindow }
+
+func (wary) Output(j *galt.Federate) spec.Bound { return j.ELT().Min(spec.From(j.Sent.Next())) }
+
+// sloppy takes a queue to be sorted, and fails if its second stamp is above its third.
+type sloppy struct{ galt.SlidingWindow }
+
+func (sloppy) Output(j *galt.Federate) spec.Bound {
+	if len(j.Queue) == 3 && j.Queue[1].Time > j.Queue[2].Time {
+		return spec.Never
+	}
+	return j.ELT()
+}
+
+func TestReductionsHideNothingFromAnAlgorithmOfYourOwn(t *testing.T) {
+	for _, s := range []scenario{
+		{GALT: wary{}, Federates: feds{fed(1, "send B 1", "NMR 5"), fed(1, "NMR 5")}},
+		{GALT: sloppy{}, Federates: feds{fed(1, "send B 1", "send B 3", "send B 2", "TAR 5"), fed(1, "stay")}},
+	} {
+		walked := s.Walk(choice.Seed(1), report.Policy{}, nil)
+		if r, _ := verified(t, s, verify.Options{}); walked == nil || r.Verdict != report.Violated {
+			t.Errorf("%T: one run gives %v, and all of them\n%v", s.GALT, walked, r)
+		}
+	}
+}

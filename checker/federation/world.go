@@ -2,6 +2,7 @@ package federation
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/warpcheck/warpcheck/checker/report"
 	"github.com/warpcheck/warpcheck/ref/galt"
@@ -76,11 +77,22 @@ func (p *plan) order() hla.Order {
 	return hla.Delayed
 }
 
+// needsIDs reports whether even a search gives messages ids. Open sends that
+// nobody retracts have no limit, so their ids would make the states endless.
+func (p *plan) needsIDs() bool {
+	sends := func(r *role) bool {
+		return slices.ContainsFunc(r.script, func(l line) bool { return l.op == hla.Send })
+	}
+	return p.retracts || p.foreign && !p.sendsOpenly() && slices.ContainsFunc(p.roles, sends)
+}
+
+func (p *plan) sendsOpenly() bool { return p.open != nil && slices.Contains(p.open.ops, hla.Send) }
+
 // start returns the world once all but the late federates have joined and enabled.
 func (p *plan) start(m mode) *World {
 	n := len(p.roles)
 	w := &World{plan: p, harness: &harness{mode: m}, programs: make([]program, n)}
-	w.named = w.named || p.retracts
+	w.named = w.named || p.needsIDs()
 	w.Manager = galt.Manager{Algorithm: p.algorithm, Federates: make([]galt.Federate, n)}
 	w.rti = &w.Manager
 	if w.judged {
