@@ -66,3 +66,20 @@ func TestEndlessStatesAreNoPassAndHideNoFault(t *testing.T) {
 		t.Errorf("a wrong algorithm: %v", err)
 	}
 }
+
+// fickle is wrong for as long as a flag outside it says so, and otherwise never starts.
+type fickle struct {
+	timewarp.Algorithm
+	wrong *bool
+}
+
+func (f *fickle) Ready(p timewarp.Port) bool { return *f.wrong && f.Algorithm.Ready(p) }
+
+func TestARunThatCannotBeRepeatedStillNamesItsLaw(t *testing.T) {
+	wrong := true
+	err := fuzz.GVT(func() timewarp.Algorithm { return &fickle{new(Counting), &wrong} })
+	wrong = false
+	if err == nil || !strings.HasPrefix(err.Error(), "tw.") || strings.Contains(err.Error(), "starts on GVT") {
+		t.Errorf("got %v", err)
+	}
+}

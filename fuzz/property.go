@@ -48,11 +48,16 @@ func (p Property) Find(runs int) error {
 
 func (p Property) try(src choice.Source) *Failure {
 	tape := choice.Tape{More: src}
-	if p.run(&tape) == nil {
+	first := p.run(&tape)
+	if first == nil {
 		return nil
 	}
 	least := choice.Shrink(tape.Choices, func(src choice.Source) bool { return p.run(src) != nil })
-	return &Failure{Choices: least, Err: p.run(&choice.Tape{Choices: least})}
+	err := p.run(&choice.Tape{Choices: least})
+	if err == nil {
+		err = fmt.Errorf("not deterministic: the same choices fail only at times (is there a map's order, a clock or a global variable?)\n%w", first)
+	}
+	return &Failure{Choices: least, Err: err}
 }
 
 // run makes a panic a failure, so that it is shrunk and can be replayed like any other.

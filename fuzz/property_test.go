@@ -16,3 +16,15 @@ func TestPanicIsShrunk(t *testing.T) {
 		t.Errorf("got %v, want the panic at the choice 3", err)
 	}
 }
+
+func TestAFailureThatDoesNotRecurIsStillTold(t *testing.T) {
+	once := errors.New("only once")
+	next := once
+	err := fuzz.Property(func(choice.Source) (err error) {
+		err, next = next, nil
+		return err
+	}).Find(1)
+	if !errors.Is(err, once) || !strings.Contains(err.Error(), "not deterministic") {
+		t.Errorf("got %v", err)
+	}
+}

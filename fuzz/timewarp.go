@@ -57,6 +57,9 @@ type badRun struct {
 func (b *badRun) Error() string {
 	var lines []string
 	replay := b.Replay()
+	if len(replay.Findings) == 0 { // the run may not have repeated itself
+		replay.Findings = b.Findings
+	}
 	for _, f := range replay.Findings {
 		lines = append(lines, report.Printable(f.String()))
 	}

@@ -18,6 +18,9 @@ func (s *System[S]) replay(y *yardstick, steps, loop []timewarp.Step, e ending) 
 	var story []string
 	w := s.newWorld(&books{log: newJournal(&text), against: y})
 	for i, step := range slices.Concat(steps, loop) {
+		if !w.Enabled(step) { // the user's code is not deterministic
+			return verify.Replay{}
+		}
 		opening := w.opening(step)
 		if i == len(steps) {
 			opening = "From here on, over and over: " + opening
