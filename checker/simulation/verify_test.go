@@ -204,6 +204,17 @@ func TestProgressCanBeIgnored(t *testing.T) {
 	}
 }
 
+// The search then goes on through states in which a finding waits for the end of the run.
+func TestAWrongGVTIsJudgedByTheLawsThatAreNotIgnored(t *testing.T) {
+	skipIfShort(t)
+	s := must(echo().System())
+	s.Options.GVT = planted.GVTs()[0].New
+	r, err := s.Verify(t.Context(), "", verify.Options{Policy: must(report.NewPolicy([]string{"tw.delivery", "tw.sequential"}, nil))})
+	if err != nil || r.Verdict != report.Violated || r.Findings[0].Law != spec.TWGVTFloor {
+		t.Errorf("got %v, %v", r, err)
+	}
+}
+
 // impatient is the barrier, but it also pauses the process whose event is at GVT.
 type (
 	impatient struct{ timewarp.Algorithm }

@@ -35,9 +35,9 @@ func TestFindingsCiteTheLinesThatShowThem(t *testing.T) {
 	for _, c := range []struct{ story, want string }{
 		{undoes + "cancel A 2; receive B 2; annihilate B 2; cancel A 2", "twice 8 [3 4 5 6 7]"},
 		{undoes + "receive B 2; execute B 2 4; undo B 2; execute B 2 4;" + redoes + ends, "orphan-committed 8 [3 4 8]"},
-		{undoes + redoes + "keep A 2; execute B 2 4; undo B 2;" + ends, "lost 3 [3 7 8]"},
+		{undoes + redoes + "keep A 2; execute B 2 4; undo B 2;" + ends, "lost 3 [3 7 8 9]"},
 		{sends + "execute B 2 4; cancel A 2;" + ends, "wrongly-cancelled 5 [3 5 4]"},
-		{sends + "annihilate B 2;" + ends, "wrongly-cancelled 4 [3 4], lost 3 [3 4]"},
+		{sends + "annihilate B 2;" + ends, "wrongly-cancelled 4 [3 4], lost 3 [3 4 5]"},
 		{sends + "send A 3 B 5; undo A 1; annihilate B 3;" + redoes + ends, "unmatched 5 [3 5]"},
 		{sends + "send A 3 B 5; undo A 1; cancel A 2; cancel A 3; annihilate B 3;" + redoes + ends, "unmatched 6 [3 5 6]"},
 		{sends + "cancel B 2", "unmatched 4 []"},
@@ -63,13 +63,13 @@ func TestFindingsCiteTheLinesThatShowThem(t *testing.T) {
 		{twoEvents + "gvt 1; stuck", "stuck 6 [5]"},
 		{twoEvents + "stuck", "stuck 5 []"},
 
-		{"send A 1 B 5; send A 2 B 3;" + ends, "lost 2 [2], lost 1 [1]"}, // the earliest is the likeliest cause
-		{"send A 1 A 2; gvt 3; gvt inf", "lost 1 [1]"},
-		{"send A 1 A 2; gvt 1; gvt inf; end 9", "lost 1 [1]"},
+		{"send A 1 B 5; send A 2 B 3;" + ends, "lost 2 [2 3], lost 1 [1 3]"}, // the earliest is the likeliest cause
+		{"send A 1 A 2; gvt 3; gvt inf", "lost 1 [1 2]"},
+		{"send A 1 A 2; gvt 1; gvt inf; end 9", "lost 1 [1 3]"},
 		{"send A 1 A 2; gvt inf", ""},
-		{"send A 1 A 2; gvt 3; gvt 1.7976931348623157e308; send A 2 A inf", "lost 1 [1]"},
+		{"send A 1 A 2; gvt 3; gvt 1.7976931348623157e308; send A 2 A inf", "lost 1 [1 2]"},
 		{"send A 1 A 5; gvt 3; gvt 1.7976931348623157e308", ""}, // ROSS's last GVT says nothing of the end time
-		{"send A 1 A 2; 1: gvt 1; gvt 3; 1: gvt 3; send A 2 A 4; gvt inf; 1: gvt 5; 1: gvt inf", "lost 1 [1]"},
+		{"send A 1 A 2; 1: gvt 1; gvt 3; 1: gvt 3; send A 2 A 4; gvt inf; 1: gvt 5; 1: gvt inf", "lost 1 [1 3]"},
 		{"send A 1 A 2; gvt 1; end 9; 1: gvt 5", ""},
 		{"execute A 1 2; 1: send A 2 B 1", ""}, // at start-up, on A's behalf
 		{"execute A 1 2; 1: receive A 2; 1: annihilate A 2", ""},
@@ -156,10 +156,10 @@ func TestALawIsExercisedOnlyByRecordsThatCouldBreakIt(t *testing.T) {
 func TestOnlyMessagesBothToAndFromNowhereShowAMissingRank(t *testing.T) {
 	const to, from, lostAtHome = "send A 1 B 3;", "execute A 2 4;", "send A 3 A 5;"
 	for story, want := range map[string]string{
-		to + from + lostAtHome + "receive A 7;" + ends: "partial: lost 3 [3]",
-		"execute C 2 2;" + to + lostAtHome + ends:      "partial: lost 3 [3]",
-		to + lostAtHome + ends:                         "lost 1 [1], lost 2 [2]",
-		from + lostAtHome + ends:                       "unsent 1 [1], lost 2 [2]",
+		to + from + lostAtHome + "receive A 7;" + ends: "partial: lost 3 [3 5]",
+		"execute C 2 2;" + to + lostAtHome + ends:      "partial: lost 3 [3 4]",
+		to + lostAtHome + ends:                         "lost 1 [1 3], lost 2 [2 3]",
+		from + lostAtHome + ends:                       "unsent 1 [1], lost 2 [2 3]",
 		"send A 1 B 9;" + from + "gvt 10; end 9":       "unsent 2 [2]",
 	} {
 		m, found := judged(t, story, nil)

@@ -149,7 +149,7 @@ func (m *Monitor) compareRest(horizon spec.Time) {
 			continue
 		}
 		if want, ok := h.event(lp, p.compared, -spec.Inf); ok {
-			m.suspects = append(m.suspects, suspect{time: want.time, law: spec.TWSequential,
+			m.suspects = append(m.suspects, suspect{time: want.time, kind: missingEvent,
 				finding: finding(missingEvent, want.at, nil, "%s executes an event at %v in the sequential run, and never commits it", m.name(lp), want.time)})
 		}
 	}
@@ -157,7 +157,7 @@ func (m *Monitor) compareRest(horizon spec.Time) {
 
 func (m *Monitor) diverge(lp LP, t spec.Time, f spec.Finding) {
 	m.processes[lp].diverged = true
-	m.suspects = append(m.suspects, suspect{time: t, law: f.Law, finding: f})
+	m.suspects = append(m.suspects, suspect{time: t, kind: f.Kind, finding: f})
 	if h := m.Against; h.More != nil {
 		*h.of(lp) = past{unused: true}
 	}

@@ -37,8 +37,8 @@ func TestComparisonIsTheSameWholeOrStreamed(t *testing.T) {
 		{"send A 1 A 2 7; send A 2 A 4; execute A 1 2; execute A 2 4;" + ends, sequential, "event 3 [3 1]"},
 		{"send A 2 A 4; execute A 2 4;" + ends, sequential, "missing 2 [3]"},
 		{"send A 1 A 2; execute A 1 2 13;" + ends, twoEvents + "execute B 3 5; end 9", "state 2 [3], missing 5 []"},
-		{"send A 1 A 3;" + ends, sequential, "lost 1 [1], missing 3 []"}, // the cause comes first
-		{"send A 1 A 2; execute A 1 2 13; send A 2 A 4;" + ends, sequential, "lost 3 [3], state 2 [3]"},
+		{"send A 1 A 3;" + ends, sequential, "lost 1 [1 2], missing 3 []"}, // the cause comes first
+		{"send A 1 A 2; execute A 1 2 13; send A 2 A 4;" + ends, sequential, "lost 3 [3 4], state 2 [3]"},
 		{"send A 1 A -2; execute A 1 -2;" + ends, "execute A 1 -2; end 9", ""},
 		{"send A 1 A -2; execute A 1 -2;" + ends, "send A 1 A -2", ""},
 		{"send A 1 A 2; send A 2 A 2; execute A 1 2; execute A 2 2;" + ends, "execute A 1 2; execute A 2 2; end 9", ""},

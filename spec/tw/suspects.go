@@ -12,21 +12,24 @@ import (
 // cancellations unmatched.
 type suspect struct {
 	time    spec.Time
-	law     spec.Law
+	kind    spec.Kind
+	to      LP
 	finding spec.Finding `explore:"-"`
-	unsent  bool         `explore:"-"`
-	to      LP           `explore:"-"`
 }
 
 func (m *Monitor) accuse(msg *message, k spec.Kind, at spec.Place, format string, args ...any) {
-	m.suspects = append(m.suspects, suspect{msg.time, k.Law, finding(k, at, m.story(msg), format, args...), k == unsent, msg.to})
+	evidence := m.story(msg)
+	if rank := &m.ranks[max(0, m.home(msg.to))]; k == lost && rank.gvt > msg.time {
+		evidence = append(evidence, rank.adoption()...)
+	}
+	m.suspects = append(m.suspects, suspect{msg.time, k, msg.to, finding(k, at, evidence, format, args...)})
 }
 
 // sortSuspects puts the earliest first, since it is the likeliest cause of the
 // others, and differences from the sequential run last.
 func (m *Monitor) sortSuspects() {
 	rank := func(s suspect) int {
-		if s.law == spec.TWSequential {
+		if s.kind.Law == spec.TWSequential {
 			return 1
 		}
 		return 0
@@ -51,7 +54,7 @@ func (m *Monitor) condense() {
 	m.sortSuspects()
 	kept, indices := m.suspects[:0], map[class][]int{}
 	for _, s := range m.suspects {
-		c := class{s.finding.Kind, m.toStranger(s)}
+		c := class{s.kind, m.toStranger(s)}
 		if at := indices[c]; len(at) < fewSuspects {
 			indices[c], kept = append(at, len(kept)), append(kept, s)
 		} else if last := &kept[at[len(at)-1]]; s.time < m.latest {
@@ -72,10 +75,11 @@ func (m *Monitor) convict(below spec.Time) {
 	m.sortSuspects()
 	m.lookForStrangers(below)
 	m.suspects = slices.DeleteFunc(m.suspects, func(s suspect) bool {
-		if s.time >= below || s.law == spec.TWSequential && s.time >= m.Against.limit() {
+		if s.time >= below || s.kind.Law == spec.TWSequential && s.time >= m.Against.limit() {
 			return false
 		}
-		if !m.strangers || !s.unsent && !m.toStranger(s) && s.law != spec.TWSequential {
+		if !m.strangers || s.kind != unsent && !m.toStranger(s) && s.kind.Law != spec.TWSequential {
+			s.finding.Kind = s.kind // a model checker drops the rest
 			m.found = append(m.found, s.finding)
 		}
 		return true
@@ -91,12 +95,12 @@ func (m *Monitor) lookForStrangers(below spec.Time) {
 	var to, from bool
 	for _, s := range m.suspects {
 		if s.time < below {
-			to, from = to || m.toStranger(s), from || s.unsent
+			to, from = to || m.toStranger(s), from || s.kind == unsent
 		}
 	}
 	m.strangers = m.strangers || to && from
 }
 
 func (m *Monitor) toStranger(s suspect) bool {
-	return s.law != spec.TWSequential && (int(s.to) >= len(m.processes) || m.processes[s.to].phase == absent)
+	return s.kind.Law != spec.TWSequential && (int(s.to) >= len(m.processes) || m.processes[s.to].phase == absent)
 }
