@@ -21,6 +21,7 @@ func improvise(s *session, src choice.Source) {
 		}
 	}
 	fed, sends := hla.Fed(0), hla.ID(0)
+	var requests [maxFederates]hla.Record // the last of each
 	perform := func(p calls) {
 		for _, call := range p {
 			if call.Op == hla.Send {
@@ -32,9 +33,10 @@ func improvise(s *session, src choice.Source) {
 			s.steer(call, src)
 		}
 	}
-	for steps := 15 + src.IntN(15*y.federates); steps > 0 && !s.over && !s.past(0); steps-- {
-		// Often a federate goes on, and one that waits has fewer turns.
-		for again := 0; again < 3 && (s.feds[fed].Waiting() || again == 0 && !choice.OneIn(src, 4)); again++ {
+	for steps := y.steps; steps > 0 && !s.over && !s.past(0); steps-- {
+		// Often a federate goes on, and one that waits has fewer turns, unless it is to be refused.
+		illegal := y.illegal && choice.OneIn(src, 5)
+		for again := 0; again < 3 && (s.feds[fed].Waiting() && !illegal || again == 0 && src.IntN(4) >= y.stick); again++ {
 			fed = hla.Fed(src.IntN(y.federates))
 		}
 		f := &s.feds[fed]
@@ -43,15 +45,22 @@ func improvise(s *session, src choice.Source) {
 		}
 		if len(openings[fed]) > 0 {
 			if len(s.program) > 3*y.federates || choice.OneIn(src, 3) {
-				openings[fed][0].NoWait = y.nowait && choice.OneIn(src, 2)
+				openings[fed][0].NoWait = y.hurries()
 				s.steer(openings[fed][0], src)
 				openings[fed] = openings[fed][1:]
 			}
 			continue
 		}
-		landmarks, illegal := s.landmarks(fed), y.illegal && choice.OneIn(src, 5)
-		before := len(s.log)
-		perform(s.rarest(y.draws, func() calls { return y.calls(fed, f, landmarks, s.sent, illegal) }))
+		landmarks, before := s.landmarks(fed), len(s.log)
+		p := s.rarest(y.draws, func() calls { return y.calls(fed, f, landmarks, s.sent, illegal) })
+		if len(p) > 0 && p[0].Op.IsAdvance() {
+			// An event loop makes one request over and over, while its queue lasts.
+			if last := requests[fed]; y.loops && last.Op != 0 && last.Time >= f.Time && choice.OneIn(src, 2) {
+				p[0] = last
+			}
+			requests[fed] = p[0]
+		}
+		perform(p)
 		for _, r := range s.log[before:] {
 			if y.curious && s.judged == len(s.log) && (r.Op.IsCall() && !r.Op.IsQuery() && r.Op != hla.Send || r.Op == hla.Grant) {
 				perform(y.inquiry(r.Fed, &s.feds))
@@ -78,8 +87,7 @@ func (s *session) landmarks(fed hla.Fed) (times []spec.Time) {
 	for _, m := range s.sent[max(0, len(s.sent)-3):] {
 		times = append(times, m.Time, s.feds[m.To[0]].FloorAt(m.Time).Time)
 	}
-	// An RTI's next float after a time is its own way of writing a strict bound.
-	return slices.DeleteFunc(times, func(t spec.Time) bool { return 2*t != whole(2*t) })
+	return times
 }
 
 // drain makes every message and request fall due, so that a lost one shows: the

@@ -78,7 +78,7 @@ func (rec *recorder) records() (all []hla.Record) {
 // federate makes legal calls, and resigns at the end so that nobody waits for it.
 func (rec *recorder) federate(fed hla.Fed, seed uint64, calls int) {
 	y := newStyle(rand.New(rand.NewPCG(seed, maxFederates)))
-	y.src, y.federates, y.nowait = rand.New(rand.NewPCG(seed, uint64(fed))), maxFederates, false
+	y.src, y.federates, y.haste = rand.New(rand.NewPCG(seed, uint64(fed))), maxFederates, 0
 	// Races gather where the set of regulators changes.
 	y.ops = append(slices.DeleteFunc(y.ops, func(op hla.Op) bool { return op == hla.Resign }),
 		slices.Repeat([]hla.Op{hla.DisableRegulation, hla.EnableRegulation, hla.EnableRegulation}, 2)...)

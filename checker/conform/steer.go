@@ -1,6 +1,8 @@
 package conform
 
 import (
+	"slices"
+
 	"github.com/warpcheck/warpcheck/checker/choice"
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
@@ -45,14 +47,19 @@ func (s *session) occasion(call *hla.Record) occasion {
 		},
 		request: f.Request, decreasing: f.ActualLookahead() > f.Lookahead, strict: f.Floor.Strict,
 	}
-	for _, r := range s.program {
+	for _, r := range slices.Backward(s.program) {
 		if r.Fed == call.Fed && !r.Op.IsQuery() {
 			o.previous = r.Op
+			break
 		}
 	}
-	if len(call.To) > 0 {
-		g := &s.feds[call.To[0]]
-		o.other.request, o.other.decreasing, o.other.below = g.Request, g.ActualLookahead() > g.Lookahead, call.Time < g.Requested
+	m := call
+	if i := slices.IndexFunc(s.sent, func(r hla.Record) bool { return r.ID == call.ID }); call.Op == hla.Retract && i >= 0 {
+		m = &s.sent[i]
+	}
+	if len(m.To) > 0 {
+		g := &s.feds[m.To[0]]
+		o.other.request, o.other.decreasing, o.other.below = g.Request, g.ActualLookahead() > g.Lookahead, m.Time < g.Requested
 	}
 	return o
 }

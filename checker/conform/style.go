@@ -8,18 +8,18 @@ import (
 	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
-// vast is a unit of time whose multiples are exact in a float64, and not in a float32.
-const vast = 1<<25 + 1
-
 // A style is what one random federation is like. Each leaves out most services,
 // because a fault that needs five sends and a flush is rarely met by a
 // federation that does a little of everything.
 type style struct {
+	scale
 	src        choice.Source
 	federates  int
-	ops        []hla.Op // to draw from, the commoner ones repeated
-	lookaheads []spec.Time
+	ops        []hla.Op    // to draw from, the commoner ones repeated
+	lookaheads []spec.Time // before scaling
 	unit       spec.Time
+	steps      int
+	stick      int // a federate has about so many turns in a row, beyond the first, in 4
 	reach      int // how many units ahead a time may be
 	stay       int // once in so many draws, a time is the earliest allowed
 	burst      int // the most messages sent in a row to one federate
@@ -27,26 +27,25 @@ type style struct {
 	draws      int // of how many calls the rarest is made
 	illegal    bool
 	curious    bool // a call is followed by an inquiry
-	nowait     bool
+	haste      int  // of 3 calls, so many do not wait
+	loops      bool // requests are often repeated
 	unstamped  bool
 }
 
 func newStyle(src choice.Source) *style {
 	y := &style{
-		src: src, federates: choice.Of(src, 2, 2, 3, 3, 4, 4, 5),
+		scale: newScale(src), src: src, federates: choice.Of(src, 2, 2, 3, 3, 4, 4, 5),
 		lookaheads: choice.Of(src, []spec.Time{1}, []spec.Time{0}, []spec.Time{0}, []spec.Time{0, 1}, []spec.Time{0.5, 1, 2, 3}, []spec.Time{0, 0.5, 1, 2, 5}),
 		unit:       choice.Of[spec.Time](src, 1, 1, 0.5), reach: choice.Of(src, 2, 4, 8), burst: choice.Of(src, 1, 1, 3, 9),
-		audience: choice.Of(src, 1, 3, 3, 8, 8), draws: choice.Of(src, 1, 2, 4), curious: choice.OneIn(src, 4),
-		illegal: choice.OneIn(src, 3), nowait: choice.OneIn(src, 5), unstamped: choice.OneIn(src, 5),
+		audience: choice.Of(src, 1, 3, 3, 8, 8), draws: choice.Of(src, 1, 2, 4), curious: choice.OneIn(src, 4), loops: choice.OneIn(src, 3),
+		illegal: choice.OneIn(src, 3), haste: choice.Of(src, 0, 0, 0, 0, 0, 0, 1, 2), stick: choice.Of(src, 1, 1, 3), unstamped: choice.OneIn(src, 5),
 	}
 	if y.stay = 5; y.lookaheads[0] == 0 {
 		y.stay = choice.Of(src, 2, 4) // with zero lookahead, much can happen at one time
 	}
-	if choice.OneIn(src, 12) {
-		y.unit *= vast
-		for i := range y.lookaheads {
-			y.lookaheads[i] *= vast
-		}
+	y.unit *= y.one
+	if y.steps = 15 + src.IntN(15*y.federates); choice.OneIn(src, 50) {
+		y.steps *= 8 // for what goes wrong only the nth time
 	}
 	some := func(oneIn, weight int, ops ...hla.Op) bool {
 		used := choice.OneIn(src, oneIn)
@@ -61,23 +60,25 @@ func newStyle(src choice.Source) *style {
 		}
 	}
 	some(1, len(y.ops)*choice.Of(src, 0, 1, 1, 2, 2, 4)/3, hla.Send)
+	// A fault that needs two rare services is met where both are common.
+	rare := func(oneIn, weight int, ops ...hla.Op) bool { return some(oneIn, weight*choice.Of(src, 1, 4), ops...) }
 	some(2, 2, hla.QueryGALT, hla.QueryLITS)
 	some(4, 1, hla.QueryTime, hla.QueryLookahead)
-	if some(3, 4, hla.ModifyLookahead) && choice.OneIn(src, 2) {
-		y.lookaheads = append(y.lookaheads[:1], 4*y.unit, 8*y.unit) // so that a decrease lasts
+	if rare(3, 4, hla.ModifyLookahead) && choice.OneIn(src, 2) {
+		y.lookaheads = append(y.lookaheads[:1], 4, 8) // so that a decrease lasts
 	}
-	some(3, 4, hla.Retract, hla.Retract, hla.Send)
-	some(4, 2, hla.Resign)
-	some(4, 2, hla.DisableRegulation, hla.EnableRegulation)
-	some(4, 2, hla.DisableConstraint, hla.EnableConstraint)
-	some(5, 2, hla.EnableAsynchronous, hla.EnableAsynchronous, hla.DisableAsynchronous)
+	rare(3, 4, hla.Retract, hla.Retract, hla.Send)
+	rare(4, 2, hla.Resign)
+	rare(4, 2, hla.DisableRegulation, hla.EnableRegulation)
+	rare(4, 2, hla.DisableConstraint, hla.EnableConstraint)
+	rare(5, 2, hla.EnableAsynchronous, hla.EnableAsynchronous, hla.DisableAsynchronous)
 	some(2, 2, hla.EnableRegulation, hla.EnableConstraint)
 	return y
 }
 
 func (y *style) opening(fed hla.Fed, mixed bool) calls {
 	enables := calls{
-		{Op: hla.EnableRegulation, Fed: fed, Lookahead: choice.Of(y.src, y.lookaheads...)},
+		{Op: hla.EnableRegulation, Fed: fed, Lookahead: y.lookahead(choice.Of(y.src, y.lookaheads...))},
 		{Op: hla.EnableConstraint, Fed: fed},
 	}
 	if choice.OneIn(y.src, 2) {
@@ -86,14 +87,20 @@ func (y *style) opening(fed hla.Fed, mixed bool) calls {
 	if mixed {
 		enables = enables[:choice.Of(y.src, 2, 2, 1, 1, 1, 0)]
 	}
-	return append(calls{{Op: hla.Join, Fed: fed}}, enables...)
+	opening := calls{{Op: hla.Join, Fed: fed}}
+	if y.start > 0 {
+		opening = append(opening, hla.Record{Op: hla.TARA, Fed: fed, Time: y.start})
+	}
+	return append(opening, enables...)
 }
+
+func (y *style) hurries() bool { return y.src.IntN(3) < y.haste }
 
 // calls draws a federate's next call, or a burst of sends. Landmarks are times
 // that others have used, since faults gather where times are equal.
 func (y *style) calls(fed hla.Fed, f *hla.Federate, landmarks []spec.Time, sent calls, illegal bool) calls {
 	for range 8 {
-		r := hla.Record{Op: choice.Of(y.src, y.ops...), Fed: fed, NoWait: y.nowait && choice.OneIn(y.src, 3)}
+		r := hla.Record{Op: choice.Of(y.src, y.ops...), Fed: fed, NoWait: y.hurries()}
 		if illegal && choice.OneIn(y.src, 3) {
 			r.Op = hla.EnableRegulation + hla.Op(y.src.IntN(int(hla.QueryLookahead-hla.Resign)))
 		}
@@ -108,18 +115,18 @@ func (y *style) calls(fed hla.Fed, f *hla.Federate, landmarks []spec.Time, sent 
 				continue
 			}
 			r.ID = choice.Of(y.src, own...).ID
-		case r.Op.IsAdvance() && illegal && f.Time >= y.unit:
+		case r.Op.IsAdvance() && illegal && f.Time >= y.unit && !f.Waiting():
 			r.Time = f.Time - y.unit
 		case r.Op.IsAdvance():
 			r.Time = y.time(spec.From(f.Time), landmarks)
 		case illegal && choice.OneIn(y.src, 3) && (r.Op == hla.EnableRegulation || r.Op == hla.ModifyLookahead):
 			r.Lookahead = -1
 		case r.Op == hla.EnableRegulation:
-			r.Lookahead = choice.Of(y.src, y.lookaheads...)
+			r.Lookahead = y.lookahead(choice.Of(y.src, y.lookaheads...))
 		case r.Op == hla.ModifyLookahead:
-			r.Lookahead = y.unit * choice.Of[spec.Time](y.src, 0, 0, 1, 1, 2, 3, 6)
+			r.Lookahead = y.lookahead(choice.Of[spec.Time](y.src, 0, 0, 0.5, 1, 2, 3, 6))
 		}
-		if illegal || f.Forbids(&r) == "" {
+		if (illegal || f.Forbids(&r) == "") && y.fair(r.Op) {
 			return calls{r}
 		}
 	}
@@ -154,7 +161,7 @@ func (y *style) sends(r hla.Record, f *hla.Federate, landmarks []spec.Time, ille
 
 // time draws a time that floor admits.
 func (y *style) time(floor spec.Bound, landmarks []spec.Time) spec.Time {
-	ahead := slices.DeleteFunc(slices.Clone(landmarks), func(t spec.Time) bool { return !floor.Admits(t) })
+	ahead := slices.DeleteFunc(slices.Clone(landmarks), func(t spec.Time) bool { return !floor.Admits(t) || !y.has(t) })
 	steps := 1 + y.src.IntN(y.reach)
 	switch {
 	case !floor.Strict && choice.OneIn(y.src, y.stay):
@@ -177,7 +184,7 @@ func (y *style) inquiry(fed hla.Fed, feds *[maxFederates]hla.Federate) calls {
 		hla.Record{Op: choice.Of(y.src, hla.QueryTime, hla.QueryLookahead, hla.QueryLITS), Fed: fed},
 		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: floor.Time},
 		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: max(0, floor.Time-y.unit)})
-	if feds[r.Fed].Forbids(&r) != "" || r.Op == hla.Send && !feds[fed].Regulating() {
+	if feds[r.Fed].Forbids(&r) != "" || !y.fair(r.Op) || r.Op == hla.Send && !feds[fed].Regulating() {
 		return nil
 	}
 	return calls{r}

@@ -1,0 +1,45 @@
+package conform
+
+import (
+	"github.com/warpcheck/warpcheck/checker/choice"
+	"github.com/warpcheck/warpcheck/spec"
+	"github.com/warpcheck/warpcheck/spec/hla"
+)
+
+// Small whole times hide an RTI's narrow types, tolerances and rounding.
+const (
+	vast    = 1<<33 + 1 // its multiples are exact in a float64, and not in 32 bits
+	tiny    = 0x1p-40   // below any absolute tolerance
+	decimal = 0.1       // its sums are rounded
+	distant = 1 << 40   // a time from which a step of 1 is below any relative tolerance
+)
+
+// A scale is the kind of numbers that one random federation uses.
+type scale struct {
+	one   spec.Time // what stands for 1
+	start spec.Time // where a federate goes when it has joined
+}
+
+func newScale(src choice.Source) scale {
+	if !choice.OneIn(src, 4) {
+		return scale{one: 1}
+	}
+	return choice.Of(src, scale{one: vast}, scale{one: tiny}, scale{one: decimal}, scale{one: 1, start: distant})
+}
+
+func (s scale) rounds() bool { return s.one == decimal }
+
+// lookahead scales l. Rounding makes neighbouring floats, and with a zero
+// lookahead an RTI would have to tell those from a strict bound.
+func (s scale) lookahead(l spec.Time) spec.Time {
+	if s.rounds() {
+		l++
+	}
+	return l * s.one
+}
+
+// fair is false of a query that an RTI may answer by a subtraction, and be a rounding off.
+func (s scale) fair(op hla.Op) bool { return !s.rounds() || op != hla.QueryLookahead }
+
+// has is false of an RTI's next float after a time, which is its own way of writing a strict bound.
+func (s scale) has(t spec.Time) bool { return s.rounds() || 2*t/s.one == whole(2*t/s.one) }
