@@ -192,8 +192,16 @@ func smaller(t spec.Time) []spec.Time {
 		return []spec.Time{-1}
 	case t < 1:
 		return []spec.Time{1, 0}
+	case t > 100:
+		// Steps of 1 would take for ever to reach the least time that shows a fault.
+		return []spec.Time{1, 2, leadingDigit(t / 2), leadingDigit(t - 1), whole(t + 0.75)}
 	}
 	return []spec.Time{1, 2, max(1, whole(t/2)), max(1, whole(t-0.25)), whole(t + 0.75)}
+}
+
+func leadingDigit(t spec.Time) spec.Time {
+	power := spec.Time(math.Pow10(int(math.Log10(float64(t)))))
+	return power * whole(t/power)
 }
 
 func whole(t spec.Time) spec.Time { return spec.Time(math.Floor(float64(t))) }
@@ -219,12 +227,14 @@ func earlierTimes(p calls, i int) (qs []calls) {
 
 // rescaled measures every time and lookahead in another unit.
 func rescaled(p calls, i int) (qs []calls) {
-	for _, unit := range [...]spec.Time{vast, vast / 2.0, max(p[i].Time, p[i].Lookahead), 2, 0.5} {
+	for _, unit := range [...]spec.Time{vast, vast / 2.0, tiny, tiny / 2, decimal, decimal / 2, max(p[i].Time, p[i].Lookahead), 2, 0.5} {
 		exact := unit > 0
-		q := changed(p, func(_ int, r *hla.Record) {
-			r.Time, r.Lookahead = r.Time/unit, r.Lookahead/unit
-			exact = exact && r.Time == whole(r.Time) && r.Lookahead == whole(r.Lookahead)
-		})
+		count := func(t spec.Time) spec.Time {
+			n := whole(t/unit + 0.5)
+			exact = exact && math.Abs(float64(t/unit-n)) <= math.Abs(float64(n))*1e-14 // but for rounding
+			return n
+		}
+		q := changed(p, func(_ int, r *hla.Record) { r.Time, r.Lookahead = count(r.Time), count(r.Lookahead) })
 		if exact {
 			qs = append(qs, q)
 		}

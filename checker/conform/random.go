@@ -24,6 +24,9 @@ func improvise(s *session, src choice.Source) {
 	var requests [maxFederates]hla.Record // the last of each
 	perform := func(p calls) {
 		for _, call := range p {
+			if !y.has(call.Time) {
+				continue
+			}
 			if call.Op == hla.Send {
 				if sends++; sends > maxMessages {
 					return

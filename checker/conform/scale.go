@@ -1,6 +1,8 @@
 package conform
 
 import (
+	"math"
+
 	"github.com/warpcheck/warpcheck/checker/choice"
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/hla"
@@ -41,5 +43,8 @@ func (s scale) lookahead(l spec.Time) spec.Time {
 // fair is false of a query that an RTI may answer by a subtraction, and be a rounding off.
 func (s scale) fair(op hla.Op) bool { return !s.rounds() || op != hla.QueryLookahead }
 
-// has is false of an RTI's next float after a time, which is its own way of writing a strict bound.
-func (s scale) has(t spec.Time) bool { return s.rounds() || 2*t/s.one == whole(2*t/s.one) }
+// has is false of the float after a time, to which an RTI may move a federate. That is
+// its way of writing a strict bound, and it need not expect a call to use it.
+func (s scale) has(t spec.Time) bool {
+	return s.rounds() || math.Mod(float64(t), float64(s.one/2)) == 0
+}
