@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -111,7 +112,10 @@ func (a *adapter) read(call hla.Record, log []hla.Record) ([]hla.Record, error) 
 			if call.Error = r.Error; r.Op.IsQuery() {
 				call.Time, call.Untimed, call.Lookahead = r.Time, r.Untimed, r.Lookahead
 			}
-			if log = append(log, call); call.NoWait {
+			if call.Op == hla.Wait {
+				// A quiet counts as a mere guess only if the wait follows it at once.
+				log = slices.Insert(log, start, call)
+			} else if log = append(log, call); call.NoWait {
 				return log, nil
 			}
 		default:
@@ -135,6 +139,9 @@ func (a *adapter) fail(call *hla.Record, cause error, hung bool) error {
 		cause = fmt.Errorf("died or closed its output (%v)", p.cmd.ProcessState)
 	}
 	asked := strings.TrimSpace(string(logs.AppendCall(nil, call, hla.Names{})))
+	if a.between {
+		asked = `{"op":"reset"} and ` + asked
+	}
 	return &failure{fmt.Sprintf("given %s, the adapter %v", asked, cause), hung, p.stderr.lines()}
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,6 +54,22 @@ func behave(manner string, args []string) {
 				}
 			}
 		}
+	case "tardy": // prints each call's callbacks before the next echo, even a wait's
+		_ = conform.Serve(os.Stdin, &tardy{}, window)
+	case "forgets": // ignores reset
+		one := window()
+		_ = conform.Serve(os.Stdin, os.Stdout, func() conform.Manager { return one })
+	case "tires":
+		calls := 0
+		_ = conform.Serve(os.Stdin, os.Stdout, tamper(func(m *galt.Manager, r *hla.Record) {
+			if m.Call(r); calls == 300 {
+				os.Exit(7)
+			}
+			calls++
+		}))
+	case "stammers":
+		fmt.Print(`{"op":"jo`)
+		os.Exit(7)
 	case "crashes":
 		_ = conform.Serve(os.Stdin, os.Stdout, tamper(func(m *galt.Manager, r *hla.Record) {
 			if m.Call(r); r.Op == hla.DisableAsynchronous && r.Error == "" {
@@ -87,8 +104,43 @@ func behave(manner string, args []string) {
 		}
 		return
 	}
-	if manner != "window" && manner != "terse" && manner != "crashes" {
+	if !slices.Contains([]string{"window", "terse", "tardy", "forgets", "tires", "crashes"}, manner) {
 		time.Sleep(time.Minute)
+	}
+}
+
+// tardy is a stdout that gets one whole answer at a time. Only a wait's is complete.
+type tardy struct{ held string }
+
+func (w *tardy) Write(answer []byte) (int, error) {
+	echo, rest, _ := strings.Cut(string(answer), "\n")
+	callbacks, quiet := strings.CutSuffix(rest, `{"op":"quiet"}`+"\n")
+	text := w.held + echo + "\r\n" + rest
+	if w.held = ""; quiet && !strings.Contains(echo, `"wait"`) {
+		text, w.held = strings.TrimSuffix(text, rest)+rest[len(callbacks):], callbacks
+	}
+	_, err := fmt.Print(text)
+	return len(answer), err
+}
+
+func TestCallbacksBeforeTheEchoOfAWaitAreNotMissing(t *testing.T) {
+	r, err := conform.TestAdapter(t.Context(), adapter("tardy"), conform.Options{Runs: 10})
+	if err != nil || r.Verdict != report.Holds {
+		t.Errorf("%v, %v", r, err)
+	}
+}
+
+func TestIgnoredResetIsNamed(t *testing.T) {
+	r, err := conform.TestAdapter(t.Context(), adapter("forgets"), conform.Options{Runs: 1})
+	if err != nil || r.Verdict == report.Holds || !strings.Contains(r.String(), "does reset") {
+		t.Errorf("%v, %v", r, err)
+	}
+}
+
+func TestFailureThatTheCallsDoNotRepeatIsToldOnce(t *testing.T) {
+	r, err := conform.TestAdapter(t.Context(), adapter("tires"), conform.Options{Runs: 1, Out: t.TempDir()})
+	if err != nil || strings.Count(r.String(), "died") != 1 || !strings.Contains(r.String(), "did not fail again") {
+		t.Errorf("%v, %v", r, err)
 	}
 }
 
@@ -104,7 +156,8 @@ func TestCorrectAdaptersHold(t *testing.T) {
 func TestBrokenAdaptersAreInconclusive(t *testing.T) {
 	for manner, want := range map[string]string{
 		"hangs":     "hung, with no complete answer",
-		"dies":      "died or closed its output (exit status 7)",
+		"dies":      `given {"op":"reset"} and {"op":"join","fed":"A"}, the adapter died or closed its output (exit status 7)`,
+		"stammers":  "died or closed its output (exit status 7)",
 		"crashes":   "the 3 calls up to the failure",
 		"closes":    "died or closed its output",
 		"floods":    "flooded its output with over",

@@ -145,7 +145,7 @@ func (c *campaign) survived(s *session) bool {
 	if c.strikes++; s.hung() {
 		c.strikes += hang - 1
 	}
-	if slices.ContainsFunc(c.failures, func(other *session) bool { return other.last == s.last }) {
+	if slices.ContainsFunc(c.failures, func(other *session) bool { return other.last == s.last || other.erratic && !c.going() }) {
 		return false
 	}
 	hung := s.hung()
@@ -157,13 +157,17 @@ func (c *campaign) survived(s *session) bool {
 		return t
 	}
 	enough := time.Now().Add(overtime / 2)
-	if stop := func() bool { return hung || !c.going() || time.Now().After(enough) }; !stop() && fails(s.program) != nil {
+	stop := func() bool { return hung || !c.going() || time.Now().After(enough) }
+	if s.erratic = !stop() && fails(s.program) == nil && !stop(); !s.erratic && !stop() {
 		// The last try is on a new process, in case earlier federations had a part in it.
 		if small, _ := shrink(s, fails, stop); !hung && fails(small.program) != nil && fails(small.program) != nil {
 			s = small
 		}
 	}
-	c.failures = append(c.failures, s)
+	// Such a failure strikes at any call, so a second says nothing new.
+	if !s.erratic || !slices.ContainsFunc(c.failures, func(other *session) bool { return other.erratic }) {
+		c.failures = append(c.failures, s)
+	}
 	return false
 }
 

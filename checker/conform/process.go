@@ -36,6 +36,8 @@ func start(command []string) (*process, error) {
 	defer theirs.Close()
 	p := &process{cmd: exec.Command(command[0], command[1:]...), stdout: stdout, lines: bufio.NewScanner(stdout), exited: make(chan struct{})}
 	p.lines.Buffer(make([]byte, 1<<16), maxLine)
+	// Half a last line is what a crash leaves in a buffer, and the crash is the news.
+	p.lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = theirs, &p.stderr, grace
 	isolate(p.cmd)
 	if p.stdin, err = p.cmd.StdinPipe(); err == nil {

@@ -80,6 +80,9 @@ func (c *campaign) tell(r *report.Report, f *fault) error {
 	}
 	told := &r.Findings[len(r.Findings)-1]
 	told.Count, told.Story = max(f.seen, told.Count), story(f.proofs[0].log)
+	if p := f.proofs[0].program; len(p) == 1 && p[0].Op == hla.Join {
+		r.Note("a federation's first join went wrong: does reset start an empty federation?")
+	}
 	if f.rough {
 		r.Note("there was no time to shrink %v fully; give the test a longer duration", f.Kind)
 	}
@@ -109,7 +112,14 @@ func (c *campaign) tellFailure(r *report.Report, s *session) error {
 			r.Note("the adapter's stderr: %s", line)
 		}
 	}
-	file, err := c.save(s.program, logs.AppendCall, "failure-%x.calls", "")
+	if s.erratic {
+		r.Note("the last federation's calls did not fail again by themselves, so earlier federations or chance had a part")
+	}
+	input := append(calls{{Op: hla.Reset}}, s.program...)
+	if s.last == hla.Wait {
+		input = append(input, hla.Record{Op: hla.Wait})
+	}
+	file, err := c.save(input, logs.AppendCall, "failure-%x.calls", "")
 	if file != "" {
 		r.Note("the adapter can take %s as its input: the %s up to the failure", file, report.Count(len(s.program), "call"))
 	} else {

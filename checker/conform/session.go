@@ -41,6 +41,8 @@ type session struct {
 	// make later findings mere consequences.
 	over bool
 	err  error
+	// erratic says that the target failed, and did not when the program was played again.
+	erratic bool
 }
 
 func always(spec.Kind) bool { return true }
