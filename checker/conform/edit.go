@@ -211,6 +211,9 @@ func whole(t spec.Time) spec.Time { return spec.Time(math.Floor(float64(t))) }
 func earlierTimes(p calls, i int) (qs []calls) {
 	from := max(p[i].Time, p[i].Lookahead)
 	for _, lookaheads := range [...]bool{false, true} {
+		if !lookaheads && p[i].Lookahead > 0 {
+			continue // it would stay, and move a large time down by the same step without end
+		}
 		for _, to := range smaller(from) {
 			qs = append(qs, changed(p, func(_ int, r *hla.Record) {
 				if r.Time >= from && from > 0 {

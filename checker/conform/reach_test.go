@@ -52,6 +52,25 @@ func TestFaultsOfArithmeticAreFoundAndShrunkInFewCalls(t *testing.T) {
 	}
 }
 
+func TestLargeTimeDoesNotShrinkByALookaheadAtATime(t *testing.T) {
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	calls := 0
+	err := conform.TestManager(ctx, tamper(func(m *galt.Manager, r *hla.Record) {
+		if calls++; calls > 100_000 {
+			giveUp()
+		}
+		if r.Op == hla.Send && r.Time > 12_345_678 && m.Federates[r.Fed].Lookahead >= 3 {
+			r.Error = "InvalidLogicalTime"
+		} else {
+			m.Call(r)
+		}
+	}), conform.Options{Runs: 100})
+	if err == nil || ctx.Err() != nil {
+		t.Errorf("after %d calls: %v", calls, err)
+	}
+}
+
 // sees counts the calls that meet a condition, in so many random federations.
 func sees(t *testing.T, runs int, condition func(m *galt.Manager, before []hla.Record, r *hla.Record) bool) (seen int) {
 	t.Helper()
