@@ -60,12 +60,12 @@ func TestLargeTimeDoesNotShrinkByALookaheadAtATime(t *testing.T) {
 		if calls++; calls > 100_000 {
 			giveUp()
 		}
-		if r.Op == hla.Send && r.Time > 12_345_678 && m.Federates[r.Fed].Lookahead >= 3 {
+		if r.Op == hla.Send && r.Time > 12_345_678 && m.Federates[r.Fed].Lookahead == 2 {
 			r.Error = "InvalidLogicalTime"
 		} else {
 			m.Call(r)
 		}
-	}), conform.Options{Runs: 100})
+	}), conform.Options{Runs: 400})
 	if err == nil || ctx.Err() != nil {
 		t.Errorf("after %d calls: %v", calls, err)
 	}
