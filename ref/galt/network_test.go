@@ -29,6 +29,12 @@ func TestPeers(t *testing.T) {
 		B resign -> A at 10`)
 }
 
+// No null message guards a peer against itself, so its own message must not be overtaken by a grant.
+func TestAPeerSendsToItself(t *testing.T) {
+	peers := galt.NewPeers(federation(galt.NullMessage{}, 1, 9))
+	play(t, &peers, "A send 1 A 2, A NMR 5, A grant -> A gets m1@2, A at 2")
+}
+
 func TestRemoteRaces(t *testing.T) {
 	for name, story := range map[string]string{
 		"a refused call goes no further, and an accepted one takes its time": `

@@ -92,7 +92,9 @@ func (p *Peers) Call(r *hla.Record) {
 func (p *Peers) send(r *hla.Record) {
 	msg, ordered := p.Manager.message(r)
 	for _, to := range p.Manager.subscribers(r) {
-		if p.Manager.joined(to) {
+		if to == r.Fed { // its GALT leaves itself out, so in flight this could be overtaken by a grant
+			p.Manager.Federates[to].enqueue(msg, ordered)
+		} else if p.Manager.joined(to) {
 			c := &p.To(to)[r.Fed]
 			c.InFlight = append(c.InFlight, Letter{Ordered: ordered, Message: msg})
 		}
