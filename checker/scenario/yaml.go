@@ -23,6 +23,9 @@ import (
 // maxValues limits a scenario with its aliases expanded. A long value counts once for each longValue bytes.
 const maxValues, longValue = 1_000_000, 64
 
+// positive are the keys whose 0 the decoder could not tell from their default, which is not 0.
+var positive = []string{"checkpoint", "count", "in-flight", "messages", "nth", "repeat", "step"}
+
 type lineError struct {
 	line  int
 	cause string
@@ -171,6 +174,9 @@ func scalar(n *yaml.Node, as reflect.Kind, what string) (*yaml.Node, error) {
 	var value any
 	text := strings.ToLower(strings.TrimSpace(n.Value))
 	number, err := strconv.ParseFloat(strings.Replace(text, ".inf", "inf", 1), 64)
+	if err == nil && number <= 0 && slices.Contains(positive, what) {
+		return nil, errorAt(n, "%s must be above 0, not %.40q", what, n.Value)
+	}
 	switch as {
 	case reflect.String:
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: n.Value}, nil
