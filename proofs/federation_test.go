@@ -200,19 +200,15 @@ func (tr *transcript) note(what string, happened bool) {
 	}
 }
 
-// take makes an enabled move, and tells what it delivered.
+// take makes an enabled move, and tells its callbacks in order.
 func (tr *transcript) take(m *galt.Manager, v move) string {
 	f := &m.Federates[v.fed]
 	before := *f
-	var stamps []int
+	var callbacks []hla.Record
 	if v.kind < grantMove {
 		m.Call(v.call())
 	} else {
-		for _, r := range m.Take(v.step(), nil) {
-			if r.Op == hla.Receive {
-				stamps = append(stamps, ticks(r.Time))
-			}
-		}
+		callbacks = m.Take(v.step(), nil)
 	}
 	tr.seen["step"]++
 	tr.seen[moveNames[v.kind]]++
@@ -220,11 +216,18 @@ func (tr *transcript) take(m *galt.Manager, v move) string {
 	tr.note("grant of "+before.Request.Short(), v.kind == grantMove)
 	tr.note("grant of a flush below its request", early && before.Request == hla.FQR)
 	tr.note("grant of a next message below its request", early && before.Request.IsNext())
-	tr.note("delivery", len(stamps) > 0)
+	tr.note("delivery", len(callbacks) > 1)
 	tr.note("gradual decrease of lookahead", v.kind == grantMove && f.ActualLookahead() > f.Lookahead)
 	tr.note("strict floor", f.Floor.Strict)
 	tr.note("send while waiting", v.kind == sendMove && f.Waiting())
-	return fmt.Sprint("delivered ", stamps)
+	told := "taken"
+	for _, r := range callbacks {
+		told += fmt.Sprintf(", %v %d %d", r.Op, r.Fed, ticks(r.Time))
+		if r.ReceiveOrder {
+			told += " in receive order"
+		}
+	}
+	return told
 }
 
 // compare runs a Lean twin, and tells the run up to its first wrong answer.

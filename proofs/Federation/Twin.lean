@@ -48,9 +48,11 @@ def describe (alg : Algorithm) (s : State n) (set : Nat) : String :=
   s!" waiting {conditions alg s (all.filter fun i => (s i).Waiting)}" ++
   s!" deadlocked {bits all fun i => alg = .conventional ∧ Doomed s i}"
 
-def delivered (s : State n) : Step n → List Nat
-  | .grant i => (s i).queue.filter (s i).covers
-  | _ => []
+def callbacks (alg : Algorithm) (s : State n) : Step n → String
+  | .grant i =>
+    String.join (((s i).queue.filter (s i).covers).mergeSort.map (s!", receive {i} {·}")) ++
+      s!", timeAdvanceGrant {i} {(s i).grantTime (galt alg s i)}"
+  | _ => ""
 
 partial def serve (alg : Algorithm) (n : Nat) (federates : Vector Federate n) : IO Unit := do
   let line ← (← IO.getStdin).getLine
@@ -64,7 +66,7 @@ partial def serve (alg : Algorithm) (n : Nat) (federates : Vector Federate n) : 
     let some a := if h : i < n ∧ to < n then step ⟨i, h.1⟩ ⟨to, h.2⟩ t kind else none
       | throw (.userError s!"no such step: {line}")
     let (answer, federates) :=
-      if Enabled alg s a then (s!"delivered [{stamps (delivered s a)}]", .ofFn (next alg s a))
+      if Enabled alg s a then ("taken" ++ callbacks alg s a, .ofFn (next alg s a))
       else ("refused", federates)
     IO.println (answer ++ describe (n := n) alg (federates[·]) set)
     serve alg n federates
