@@ -43,6 +43,8 @@ type Claim struct {
 	// Nearest is what is true, of a claim that is refuted.
 	Nearest *Statement `json:"nearest,omitempty"`
 	Note    string     `json:"note,omitempty"`
+	// Assumes limits the systems that the claim and its nearest statement speak of.
+	Assumes string `json:"assumes,omitempty"`
 }
 
 // A Statement is something that the model checker has tested.

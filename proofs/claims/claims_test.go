@@ -68,6 +68,18 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// A statement that is quoted alone must carry the limits without which it is false.
+func TestLimitsAreStated(t *testing.T) {
+	for _, c := range all() {
+		if c.property != nil && (c.Assumes == "" || !strings.Contains(List{c}.String(), c.Assumes)) {
+			t.Errorf("%s does not say which federations it is about", c.ID)
+		}
+		if c.loop != 0 && !strings.Contains(c.Nearest.Text, "first-in first-out") {
+			t.Errorf("%s: the mended loop loses an anti-message that overtakes its message", c.ID)
+		}
+	}
+}
+
 func read(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)

@@ -41,6 +41,8 @@ func federationClaims() List {
 			property: conventional(func(v *view) bool { return len(v.listeners) > 1 },
 				func(v *view) string { return differ("output time", v.Output, v.listeners) }),
 		},
+		Note: "the paper's least stamp that a federate can send is read as its output time; read as want plus lookahead, " +
+			"it differs in a deadlock of two, such as NMR(5) and NMR(7)",
 	}, {
 		ID: "lemma-3", Source: "lemma 3",
 		Statement: Statement{
@@ -62,6 +64,12 @@ func federationClaims() List {
 			Note: c.note,
 		})
 	}
+	const trueOfAll = "the paper does not say which federates it means here; if it means all of them, as its theorems do, the claim is true"
+	exclusion := removal(0, "mutual-exclusion", &Statement{
+		Text: "the whole federation never meets it: when all wait, some request can be granted", Theorem: "Federation.window_progress",
+		property: window(allWait, someGrant),
+	})
+	exclusion.Note = trueOfAll
 	nearest := neverDeadlocks()
 	list = append(list, Claim{
 		ID: "sufficiency", Source: "abstract",
@@ -73,19 +81,20 @@ func federationClaims() List {
 			Text:    "they are if they wait only for each other, as is so of a whole federation",
 			Theorem: "Federation.conditions_sufficient_if_closed", property: sufficiency(closed),
 		},
-	}, removal(0, "mutual-exclusion", &Statement{
-		Text: "the whole federation never meets it: when all wait, some request can be granted", Theorem: "Federation.window_progress",
-		property: window(allWait, someGrant),
-	}), removal(1, "hold-and-wait", &Statement{
+		Note: trueOfAll,
+	}, exclusion, removal(1, "hold-and-wait", &Statement{
 		Text: "every chain of hold and wait ends: each set has a member that waits for no member", Theorem: "Federation.window_chains_end",
 		property: window(someWait, chainsEnd),
 	}), removal(2, "no-preemption", &nearest), removal(3, "circular-wait", nil),
 		Claim{ID: "window-no-deadlock", Source: "title and 4", Statement: neverDeadlocks()})
 	for i := range list {
 		list[i].Basis, list[i].Source = Reconstructed, "Zhou, Fang, Xu and Wang 2008, "+list[i].Source
+		list[i].Assumes = federationsAssumed
 	}
 	return list
 }
+
+const federationsAssumed = "every federate regulates and is constrained from time 0 on, nothing is retracted, and calls and callbacks take effect at once"
 
 type condition struct {
 	name string

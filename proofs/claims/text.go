@@ -34,8 +34,9 @@ func (l List) String() string {
 			p.line("    %s", system)
 		}
 	}
-	if slices.ContainsFunc(l, func(c Claim) bool { return c.Basis == Reconstructed }) {
+	if k := slices.IndexFunc(l, func(c Claim) bool { return c.Basis == Reconstructed }); k >= 0 {
 		p.line("%s: the second paper has lost its formulas, and the verdict is on this project's reading of it", Reconstructed)
+		p.line("    it assumes that %s", l[k].Assumes)
 	}
 	p.line("%d proved, %d held within bounds, %d refuted", count[Proved], count[Holds], count[Refuted])
 	return p.String()

@@ -15,7 +15,8 @@ func timeWarpClaims() List {
 	const paper = "Miao, Ding and Kong 2009, "
 	mended := func() *Statement {
 		return &Statement{
-			Text: "the loop computes the sequential run if it keeps the message, and rolls back whenever that is not after the last event executed",
+			Text: "on first-in first-out links the loop computes the sequential run if it keeps the message, " +
+				"and rolls back whenever that is not after the last event executed",
 			loop: mendedLoop,
 		}
 	}
@@ -39,7 +40,7 @@ func timeWarpClaims() List {
 			Text:    "rollbacks may cascade, even in a circle, but there is no deadlock",
 			Theorem: "TimeWarp.some_step_enabled", law: new(spec.TWProgress),
 		},
-		Note: "some step is always enabled, which is not termination: with zero delays a wrong guess can outrun its anti-messages for ever",
+		Note: "with the true GVT some step is always enabled, which is not termination: with zero delays a wrong guess can outrun its anti-messages for ever",
 	}, {
 		ID: "main-loop", Basis: Printed, Source: paper + "2.2.1",
 		Statement: Statement{
@@ -55,7 +56,7 @@ func timeWarpClaims() List {
 			loop: keptLoop,
 		},
 		Nearest: mended(),
-		Note:    "the anti-message of the last event executed has t = T, so t < T misses it",
+		Note:    "the anti-message of the last event executed has t = T, so t < T misses it; the prose compares t with LVT, the stamp of the next message, which would catch it",
 	}}
 }
 
