@@ -12,7 +12,7 @@ theorem Reachable.run {alg} {s : State n} (r : Reachable alg s) : ∀ steps, Rea
   | [] => r
   | a :: rest => Reachable.run (by split; exact r.step a ‹_›; exact r) rest
 
-/-- The paper's example, in ticks of 0.5: lookaheads of 0.5, NMR(5) and NMR(7). -/
+/-- The paper's two federates with lookahead 0.5, here asking NMR(5) and NMR(7), in ticks of 0.5. -/
 def twoFederates : State 2 := run alg (start fun _ => 1) [.request 0 .nmr 10, .request 1 .nmr 14]
 
 /-- Lookaheads of 1; TAR(1), NMR(1) and NMR(1). -/

@@ -20,7 +20,8 @@ import (
 type Model[S comparable] interface {
 	// Processes is the number of processes.
 	Processes() int
-	// Start gives a process's first state, and sends its first messages.
+	// Start gives a process's first state, and sends its first messages. It is
+	// no event: what it prints is dropped, and a panic in it is not recovered.
 	Start(lp tw.LP, out *Effects) S
 	// Execute handles a message and gives the next state. An event that
 	// returns an error, or panics, has no effect but its failure.
