@@ -70,3 +70,9 @@ func TestAnEventMayBeUndoneFromTheMiddleOfALongQueue(t *testing.T) {
 		t.Errorf("got %s, want the first two out of order", got)
 	}
 }
+
+func TestAnOpOfAKernelsOwnCanBePrinted(t *testing.T) {
+	if got := Op(128).String() + ", " + Undo.String(); got != "op 128, undo" {
+		t.Error(got)
+	}
+}

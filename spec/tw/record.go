@@ -32,7 +32,12 @@ var opNames = [...]string{
 	Census: "census", Stuck: "stuck",
 }
 
-func (o Op) String() string { return opNames[o] }
+func (o Op) String() string {
+	if o < Send || o > Stuck {
+		return "op " + strconv.Itoa(int(o))
+	}
+	return opNames[o]
+}
 
 // An LP is a logical process, numbered from 0.
 type LP int32
