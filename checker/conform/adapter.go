@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -112,10 +111,7 @@ func (a *adapter) read(call hla.Record, log []hla.Record) ([]hla.Record, error) 
 			if call.Error = r.Error; r.Op.IsQuery() {
 				call.Time, call.Untimed, call.Lookahead = r.Time, r.Untimed, r.Lookahead
 			}
-			if call.Op == hla.Wait {
-				// A quiet counts as a mere guess only if the wait follows it at once.
-				log = slices.Insert(log, start, call)
-			} else if log = append(log, call); call.NoWait {
+			if log = append(log, call); call.NoWait {
 				return log, nil
 			}
 		default:

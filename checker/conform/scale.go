@@ -5,7 +5,6 @@ import (
 
 	"github.com/warpcheck/warpcheck/checker/choice"
 	"github.com/warpcheck/warpcheck/spec"
-	"github.com/warpcheck/warpcheck/spec/hla"
 )
 
 // Small whole times hide an RTI's narrow types, tolerances and rounding.
@@ -39,9 +38,6 @@ func (s scale) lookahead(l spec.Time) spec.Time {
 	}
 	return l * s.one
 }
-
-// fair is false of a query that an RTI may answer by a subtraction, and be a rounding off.
-func (s scale) fair(op hla.Op) bool { return !s.rounds() || op != hla.QueryLookahead }
 
 // has is false of the float after a time, to which an RTI may move a federate. That is
 // its way of writing a strict bound, and it need not expect a call to use it.

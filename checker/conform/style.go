@@ -126,7 +126,7 @@ func (y *style) calls(fed hla.Fed, f *hla.Federate, landmarks []spec.Time, sent 
 		case r.Op == hla.ModifyLookahead:
 			r.Lookahead = y.lookahead(choice.Of[spec.Time](y.src, 0, 0, 0.5, 1, 2, 3, 6))
 		}
-		if (illegal || f.Forbids(&r) == "") && y.fair(r.Op) {
+		if illegal || f.Forbids(&r) == "" {
 			return calls{r}
 		}
 	}
@@ -184,7 +184,7 @@ func (y *style) inquiry(fed hla.Fed, feds *[maxFederates]hla.Federate) calls {
 		hla.Record{Op: choice.Of(y.src, hla.QueryTime, hla.QueryLookahead, hla.QueryLITS), Fed: fed},
 		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: floor.Time},
 		hla.Record{Op: hla.Send, Fed: fed, To: []hla.Fed{other}, Time: max(0, floor.Time-y.unit)})
-	if feds[r.Fed].Forbids(&r) != "" || !y.fair(r.Op) || r.Op == hla.Send && !feds[fed].Regulating() {
+	if feds[r.Fed].Forbids(&r) != "" || r.Op == hla.Send && !feds[fed].Regulating() {
 		return nil
 	}
 	return calls{r}

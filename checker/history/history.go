@@ -127,7 +127,7 @@ func (h *History) address(names hla.Names) (spec.Place, error) {
 }
 
 // LockStep puts causes first between the Quiet markers, in place. It drops each
-// Wait, and the Quiet before it, which was only a guess at rest.
+// Wait, and the Quiet that only callbacks part from it, which was a guess at rest.
 func LockStep(records []hla.Record) []hla.Record {
 	kept, start := records[:0], 0
 	for i, r := range records {
@@ -135,7 +135,7 @@ func LockStep(records []hla.Record) []hla.Record {
 		case r.Op == hla.Wait:
 		case r.Op != hla.Quiet:
 			kept = append(kept, r)
-		case i+1 == len(records) || records[i+1].Op != hla.Wait:
+		case !waits(records[i+1:]):
 			arrange(kept[start:], nil)
 			kept = append(kept, r)
 			start = len(kept)
@@ -143,4 +143,9 @@ func LockStep(records []hla.Record) []hla.Record {
 	}
 	arrange(kept[start:], nil)
 	return kept
+}
+
+func waits(records []hla.Record) bool {
+	i := slices.IndexFunc(records, func(r hla.Record) bool { return !r.Op.IsCallback() })
+	return i >= 0 && records[i].Op == hla.Wait
 }

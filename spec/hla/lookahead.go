@@ -23,16 +23,19 @@ func (m *Monitor) maySend(f *Member, r *Record) {
 	}
 }
 
-// queryLookahead judges the answer. During a decrease it is a difference of
-// floats, which an RTI may have rounded in several steps.
+// queryLookahead judges the answer. An RTI may work it out as its floor less its
+// time, which rounds once, or during a decrease in several steps.
 func (m *Monitor) queryLookahead(f *Member, r *Record) {
 	if !f.Regulating() {
 		return
 	}
 	m.Exercised.Add(spec.HLALookahead)
 	actual, rounding := f.ActualLookahead(), 0.0
+	if actual != 0 && f.Floor.Time < spec.Inf {
+		rounding = math.Abs(float64(f.Floor.Time)) * 0x1p-52
+	}
 	if actual != f.Lookahead {
-		rounding = math.Abs(float64(f.Floor.Time)) * 0x1p-46
+		rounding *= 64
 	}
 	if r.Lookahead != actual && !(math.Abs(float64(r.Lookahead-actual)) <= rounding) {
 		m.citeFloor(m.breach(wrongLookahead, r.At, r.Fed, " was told that its lookahead is %v, but it is %v", r.Lookahead, actual), r.Fed)

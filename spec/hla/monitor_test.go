@@ -87,6 +87,9 @@ var byOrder = map[hla.Order][]pair{
 			both + "C constrained, A send m1 B 2, B NMR 9, A TAR 9, C TARA {3/4}, C grant {3/4}"},
 		{"an anonymous message may overtake one of the other order type", "",
 			sender + "A send m0 B 1 | A send m0 B -, A send m0 B -, B TARA 1, B get m0, B receive m0 1, B get m0, B grant 1"},
+		{"an anonymous message is taken for one that is due", "delivery/lost", "A regulates 1, A send m0 B 2, B join, A send m0 B 2 {, B get m0 2/} |"},
+		{"but not for one that cannot come in timestamp order", "",
+			"A regulates 1, A send m0 B 1, B join, B constrained, A send m0 B -, B TARA 1, B receive m0 1, B get m0, B grant 1 |"},
 		{"a grant covers a send that is on its way", "delivery/lost", sender + "A send m1 B 3, A TAR 9, B TAR 5, {B receive m1 3/}, B grant 5"},
 		{"GALT binds only towards a constrained asker", "query/galt", "A regulates 1, B {join/constrained}, B GALT? 9"},
 		{"which may have heard of no regulator yet, or of one that has left", "", sender + "B GALT? -, A resign, B GALT? 1"},
@@ -94,7 +97,7 @@ var byOrder = map[hla.Order][]pair{
 	hla.LockStep: {
 		{"constraint is enabled once", illegal, "A constrained | A constrain {!/, A constraining 0} |"},
 		{"a lookahead is not negative from the start", illegal, "A regulate -1 {!/, A regulating 0} |"},
-		{"a lookahead that is not falling is reported exactly", "lookahead/reported", "A regulates 1 | A lookahead? {1/1.0000000000000002} |"},
+		{"a lookahead of zero is reported exactly", "lookahead/reported", "A regulates 0 | A TAR 1, A grant 1 | A lookahead? {0/1e-16} |"},
 		{"an increase that is refused is no decrease", refused, "A regulates 1 | A lookahead 2 {/!} |"},
 		{"while regulation is pending a send may be refused", "", "A regulate 5, A send m1 B 1 !, A regulating 0 |"},
 		{"order is judged against the latest stamp", "order/out-of-order", sender + "A send m1 B 2 | A send m2 B 3 | A send m3 B 4 |" + ahead +

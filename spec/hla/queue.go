@@ -48,11 +48,11 @@ func (q *queue) add(x message) {
 }
 
 // find returns the index of a message of a class, or -1. A tick of 0 is unknown.
-func (q queue) find(c class, stamp spec.Time, id ID, tick int) int {
+func (q queue) find(c class, stamp spec.Time, id ID, tick int, onlyDue bool) int {
 	from, to := q.first(c, spec.From(stamp)), q.first(c, spec.After(stamp))
 	from += sort.Search(to-from, func(i int) bool { return q[from+i].tick >= tick })
 	for i := from; i < to && (tick == 0 || q[i].tick == tick); i++ {
-		if q[i].id == id {
+		if q[i].id == id && (!onlyDue || q[i].due()) {
 			return i
 		}
 	}
@@ -99,29 +99,43 @@ func (q *queue) remove(i int) message {
 }
 
 // take removes the message that a Receive delivers. Of anonymous messages it
-// takes one that the laws would accept, if there is one.
+// takes one that the laws would accept, and would otherwise miss, if there is one.
 func (m *Monitor) take(f *Member, r *Record) (message, bool) {
 	stamp, send := r.Time, m.trail.origin(r.ID)
 	if send.tick != 0 {
 		stamp = send.stamp
 	}
-	for _, c := range [...]class{ordered, either, unordered} {
-		switch {
-		case c == ordered && r.ID == 0 && r.ReceiveOrder:
-			continue
-		case c == unordered:
-			stamp = -spec.Inf
+	if r.ID == 0 {
+		if x, ok := f.take(r, stamp, 0, true); ok {
+			return x, true
 		}
-		for _, q := range [...]*queue{&f.queued, &f.coming} {
-			if i := q.find(c, stamp, r.ID, send.tick); i >= 0 {
-				return q.remove(i), true
-			}
-		}
+	}
+	if x, ok := f.take(r, stamp, send.tick, false); ok {
+		return x, true
 	}
 	if m.trail == nil || r.ID == 0 {
 		// The receiver may have been told no stamp, or the wrong one.
 		for _, q := range [...]*queue{&f.queued, &f.coming} {
 			if i := slices.IndexFunc(*q, func(x message) bool { return x.id == r.ID }); i >= 0 {
+				return q.remove(i), true
+			}
+		}
+	}
+	return message{}, false
+}
+
+func (f *Member) take(r *Record, stamp spec.Time, tick int, onlyDue bool) (message, bool) {
+	for _, c := range [...]class{ordered, either, unordered} {
+		switch {
+		case c == ordered && r.ID == 0 && r.ReceiveOrder:
+			continue
+		case c == unordered && onlyDue && !r.ReceiveOrder:
+			continue
+		case c == unordered:
+			stamp = -spec.Inf
+		}
+		for _, q := range [...]*queue{&f.queued, &f.coming} {
+			if i := q.find(c, stamp, r.ID, tick, onlyDue); i >= 0 {
 				return q.remove(i), true
 			}
 		}

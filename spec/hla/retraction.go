@@ -99,7 +99,7 @@ func (m *Monitor) retract(f *Member, r *Record) {
 	for j := range m.Members {
 		for _, q := range [...]queue{m.Members[j].queued, m.Members[j].coming} {
 			for _, c := range [...]class{either, ordered} {
-				if k := q.find(c, x.stamp, x.id, x.tick); k >= 0 {
+				if k := q.find(c, x.stamp, x.id, x.tick, false); k >= 0 {
 					q[k].retracted, q[k].sent = true, r.At
 				}
 			}

@@ -58,7 +58,7 @@ var lockStep = []pair{
 	{"and comes to an end", "lookahead/send-refused", "A regulates 5 | A lookahead 1 | A TAR 6, A grant 6 | *A send m1 C 7 {/!} |"},
 	{"the actual lookahead is reported", "lookahead/reported", "A regulates 5 | A lookahead 1 | A TAR 2, A grant 2 | *A lookahead? {3/1} |"},
 	{"with an RTI's rounding", "lookahead/reported", "A regulates 0.3 | A lookahead 0 | A TAR 0.1, A grant 0.1 | *A lookahead? {0.2/0.2001} |"},
-	{"but exactly, at any time, unless it is falling", "lookahead/reported", "A regulates 0.2 | A TAR 0.1, A grant 0.1 | *A lookahead? {0.2/0.20000000000000004} |"},
+	{"also where it is not falling", "lookahead/reported", "A regulates 0.2 | A TAR 0.1, A grant 0.1 | *A lookahead? {0.20000000000000004/0.2000000001} |"},
 	{"even if it is infinite", "lookahead/reported", "A regulates inf | *A lookahead? {inf/1} |"},
 
 	// Order.
@@ -241,6 +241,7 @@ var lockStep = []pair{
 		sender + "C constrained | A send m1 C 1 | C NMRA 9, C receive m1 1, C grant 1 | A TAR 2, A grant 2 | B regulate 1 {, B regulating 1/} *|"},
 	{"infinity shuts out no regulator without constraint", "progress/enable-owed",
 		"B constrained | B TAR inf, B grant inf | B unconstrain | C TAR inf, C grant inf | A regulate 1 {, A regulating 0/} *|"},
+	{"a callback that proves the guess wrong comes before the wait's echo", "progress/grant-owed", "A TAR 5 *| A grant 5 {, wait/} |"},
 	{"a quiet line before a wait was a guess", "progress/grant-owed", "A TAR 5 | wait {, A grant 5/} *|"},
 }
 
