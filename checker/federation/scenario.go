@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/warpcheck/warpcheck/internal/field"
 	"github.com/warpcheck/warpcheck/ref/galt"
 	"github.com/warpcheck/warpcheck/spec"
 	"github.com/warpcheck/warpcheck/spec/hla"
@@ -101,14 +102,14 @@ func (s Scenario) plan() (_ *plan, err error) {
 	p := &plan{algorithm: s.GALT, wrap: s.Wrap, foreign: s.GALT != nil || s.Wrap != nil,
 		network: cmp.Or(strings.ToLower(strings.TrimSpace(s.Network)), Central)}
 	if !slices.Contains([]string{Central, Remote, Peers}, p.network) {
-		return nil, fmt.Errorf("no network is called %q; choose from %s, %s, %s", s.Network, Central, Remote, Peers)
+		return nil, field.At(fmt.Errorf("no network is called %q; choose from %s, %s, %s", s.Network, Central, Remote, Peers), "network")
 	}
 	if name := strings.TrimSpace(s.Algorithm); p.algorithm == nil {
 		if name == "" && p.network == Peers {
 			name = "null-message"
 		}
 		if p.algorithm, err = galt.Named(name); err != nil {
-			return nil, err
+			return nil, field.At(err, "algorithm")
 		}
 	}
 	numbers, err := p.name(s.Federates)
@@ -116,21 +117,21 @@ func (s Scenario) plan() (_ *plan, err error) {
 		return nil, err
 	}
 	if p.network == Peers && (len(numbers) > MaxPeers || s.Wrap != nil) {
-		return nil, fmt.Errorf("peers are at most %d federates, and have no centre to wrap", MaxPeers)
+		return nil, field.At(fmt.Errorf("peers are at most %d federates, and have no centre to wrap", MaxPeers), "network")
 	}
 	if s.Open != nil {
 		if p.open, err = p.planOpen(s.Open); err != nil {
-			return nil, fmt.Errorf("open: %w", err)
+			return nil, field.At(fmt.Errorf("open: %w", err), "open")
 		}
 	}
 	lines := 0
-	for _, f := range s.Federates {
+	for i, f := range s.Federates {
 		if lines += len(f.Script); lines > MaxLines {
-			return nil, fmt.Errorf("the scripts have more than %d lines; repeat makes a long run of a short script", MaxLines)
+			return nil, field.At(fmt.Errorf("the scripts have more than %d lines; repeat makes a long run of a short script", MaxLines), "federates", i)
 		}
 		r, err := p.role(f, numbers)
 		if err != nil {
-			return nil, fmt.Errorf("federate %s: %w", p.names.Feds[len(p.roles)], err)
+			return nil, field.At(fmt.Errorf("federate %s: %w", p.names.Feds[len(p.roles)], err), "federates", i)
 		}
 		p.roles = append(p.roles, slices.Repeat([]*role{r}, max(f.Count, 1))...)
 	}
@@ -146,9 +147,9 @@ func (p *plan) name(federates []Federate) (map[string]hla.Fed, error) {
 		return nil, errors.New("the scenario has no federates")
 	}
 	numbers := map[string]hla.Fed{}
-	for _, f := range federates {
+	for item, f := range federates {
 		if f.Count < 0 || max(f.Count, 1) > MaxFederates-len(numbers) {
-			return nil, fmt.Errorf("a count cannot be negative, and a scenario has at most %d federates", MaxFederates)
+			return nil, field.At(fmt.Errorf("a count cannot be negative, and a scenario has at most %d federates", MaxFederates), "federates", item, "count")
 		}
 		for k := range max(f.Count, 1) {
 			i, name := hla.Fed(len(numbers)), strings.TrimSpace(f.Name)
@@ -159,10 +160,10 @@ func (p *plan) name(federates []Federate) (map[string]hla.Fed, error) {
 			}
 			key := strings.ToLower(name)
 			if _, taken := numbers[key]; taken {
-				return nil, fmt.Errorf("two federates are called %q", name)
+				return nil, field.At(fmt.Errorf("two federates are called %q", name), "federates", item, "name")
 			}
 			if _, isTime := parseTime(key); isTime || key == everybody || key == neighbour || strings.ContainsFunc(key, unfitForName) {
-				return nil, fmt.Errorf("%q cannot name a federate: a name is one word, and neither a time, %q nor %q", name, everybody, neighbour)
+				return nil, field.At(fmt.Errorf("%q cannot name a federate: a name is one word, and neither a time, %q nor %q", name, everybody, neighbour), "federates", item, "name")
 			}
 			numbers[key], p.names.Feds = i, append(p.names.Feds, name)
 		}
@@ -176,11 +177,11 @@ func (p *plan) role(f Federate, numbers map[string]hla.Fed) (*role, error) {
 	r := &role{late: f.Late, repeat: max(f.Repeat, 1), prologue: []line{{op: hla.Join}}}
 	switch regulating := f.Regulating == nil || *f.Regulating; {
 	case f.Repeat < 0 || f.Repeat > MaxRepeat:
-		return nil, fmt.Errorf("repeat is %d, and must be from 1 to %d", f.Repeat, MaxRepeat)
+		return nil, field.At(fmt.Errorf("repeat is %d, and must be from 1 to %d", f.Repeat, MaxRepeat), "repeat")
 	case f.Late && p.network == Peers:
-		return nil, errors.New("peers cannot join late")
+		return nil, field.At(errors.New("peers cannot join late"), "late")
 	case f.Lookahead != nil && !isLength(*f.Lookahead):
-		return nil, fmt.Errorf("its lookahead is %v, and must be finite and not negative", *f.Lookahead)
+		return nil, field.At(fmt.Errorf("its lookahead is %v, and must be finite and not negative", *f.Lookahead), "lookahead")
 	case f.Lookahead == nil && regulating:
 		return nil, errors.New("it needs a lookahead, or else regulating: false")
 	case f.Lookahead != nil:
@@ -208,7 +209,7 @@ func (p *plan) role(f Federate, numbers map[string]hla.Fed) (*role, error) {
 			err = errors.New("the script has not sent that message")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("line %d of its script, %.40q: %w", k+1, text, err)
+			return nil, field.At(fmt.Errorf("line %d of its script, %.40q: %w", k+1, text, err), "script", k)
 		}
 		r.script = append(r.script, l)
 	}

@@ -82,9 +82,6 @@ func Load(nameOrPath string) (*Scenario, error) {
 func Parse(file string, text []byte) (*Scenario, error) {
 	s := &Scenario{Name: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), YAML: text}
 	err := s.decode(text)
-	if err == nil {
-		err = s.world().Validate()
-	}
 	if at, ok := errors.AsType[*lineError](err); ok {
 		return nil, fmt.Errorf("%s:%d: %s", file, at.line, at.cause)
 	} else if err != nil {

@@ -64,6 +64,29 @@ func TestTypedByHand(t *testing.T) {
 	}
 }
 
+func TestARefusalGivesTheLineOfItsCause(t *testing.T) {
+	const one = "federates:\n- {lookahead: 1, script: [TAR 1]}\n"
+	for text, line := range map[string]int{
+		one + "- script: [TAR 1]":                                                   3,
+		one + "- script: [TAR 1]\n  lookahead: -1":                                  4,
+		one + "- lookahead: 1\n  script:\n  - TAR 1\n  - send Z 3":                  6,
+		one + "- {lookahead: 1, name: a}":                                           3,
+		one + "Network: star":                                                       3,
+		one + "algorithm: best":                                                     3,
+		one + "open: {calls: [TAR]}":                                                3,
+		"start: [A@1]\nprocesses: 0":                                                2,
+		"processes: 2\nstart: [A@1]\ngvt: best":                                     3,
+		"processes: 2\nstart:\n- A@1\n- C@1":                                        4,
+		"processes: 2\nstart: A@1\nevents:\n- on: A@1\n- on: B@2":                   5,
+		"processes: 2\nstart: A@1\nscript:\n- A executes\n- B executes":             5,
+		"processes: 2\nend: 5\nphold:\n  messages: 1\n  spread: 1\n  lookahead: -1": 6,
+	} {
+		if _, err := scenario.Parse("s.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("s.yaml:%d: ", line)) {
+			t.Errorf("%q: got %v, want line %d", text, err, line)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	bomb := "federates: [&a {lookahead: 1, script: [" + strings.Repeat("TAR 1,", 2000) + "]}" + strings.Repeat(", *a", 2000) + "]"
 	for text, want := range map[string]string{

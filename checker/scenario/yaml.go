@@ -18,6 +18,7 @@ import (
 
 	"github.com/warpcheck/warpcheck/checker/federation"
 	"github.com/warpcheck/warpcheck/checker/simulation"
+	"github.com/warpcheck/warpcheck/internal/field"
 )
 
 // maxValues limits a scenario with its aliases expanded. A long value counts once for each longValue bytes.
@@ -37,6 +38,7 @@ func errorAt(n *yaml.Node, format string, args ...any) error {
 	return &lineError{n.Line, fmt.Sprintf(format, args...)}
 }
 
+// decode reads and validates.
 func (s *Scenario) decode(text []byte) error {
 	if len(text) > MaxSize {
 		return fmt.Errorf("a scenario has at most %d bytes", MaxSize)
@@ -70,7 +72,31 @@ func (s *Scenario) decode(text []byte) error {
 	if err != nil {
 		return err
 	}
-	return clean.Decode(into)
+	if err := clean.Decode(into); err != nil {
+		return err
+	}
+	err = s.world().Validate()
+	if n := follow(clean, field.Path(err)); n != clean {
+		return errorAt(n, "%v", err)
+	}
+	return err
+}
+
+// follow goes along a path of keys and indices, as far as the tidied scenario has them.
+func follow(n *yaml.Node, path []any) *yaml.Node {
+	for _, step := range path {
+		i, isIndex := step.(int)
+		if !isIndex {
+			for i = 1; i < len(n.Content) && n.Content[i-1].Value != step; {
+				i += 2
+			}
+		}
+		if i >= len(n.Content) {
+			break
+		}
+		n = n.Content[i]
+	}
+	return n
 }
 
 func has(n *yaml.Node, key string) bool {
@@ -128,7 +154,7 @@ func (t *tidier) tidy(n *yaml.Node, as reflect.Type, what string) (*yaml.Node, e
 	case as.Kind() == reflect.Struct:
 		return t.mapping(n, keys(as), what)
 	case as.Kind() == reflect.Slice:
-		list, items := &yaml.Node{Kind: yaml.SequenceNode}, n.Content
+		list, items := &yaml.Node{Kind: yaml.SequenceNode, Line: n.Line}, n.Content
 		if n.Kind != yaml.SequenceNode {
 			items = []*yaml.Node{n}
 		}
@@ -150,7 +176,7 @@ func (t *tidier) mapping(n *yaml.Node, known map[string]reflect.Type, what strin
 	if n.Kind != yaml.MappingNode {
 		return nil, errorAt(n, "%s must be keys with values, such as \"key: value\" with a space after the colon", what)
 	}
-	clean, seen := &yaml.Node{Kind: yaml.MappingNode}, map[string]bool{}
+	clean, seen := &yaml.Node{Kind: yaml.MappingNode, Line: n.Line}, map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key, distance := nearest(pair[0].Value, known)
 		switch {
@@ -179,7 +205,7 @@ func scalar(n *yaml.Node, as reflect.Kind, what string) (*yaml.Node, error) {
 	}
 	switch as {
 	case reflect.String:
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: n.Value}, nil
+		return &yaml.Node{Kind: yaml.ScalarNode, Line: n.Line, Tag: "!!str", Value: n.Value}, nil
 	case reflect.Bool:
 		truth, known := map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}[text]
 		if value = truth; !known {

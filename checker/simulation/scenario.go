@@ -1,11 +1,13 @@
 package simulation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/warpcheck/warpcheck/internal/field"
 	"github.com/warpcheck/warpcheck/ref/gvt"
 	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
@@ -90,9 +92,10 @@ func (s Scenario) System() (sys System[model.Trail], err error) {
 		sys.Model, err = s.table(sys.end())
 	case !table && s.PHOLD != nil && s.Branching == nil:
 		sys.Model, err = s.phold()
+		err = under("phold", err)
 	case !table && s.PHOLD == nil && s.Branching != nil:
 		sys.Model = model.Branching{N: s.Processes, Work: s.Branching.Work, Seed: s.Branching.Seed}
-		err = within("branching: work", s.Branching.Work, 1, MaxEvents/s.Processes)
+		err = under("branching", within("work", s.Branching.Work, 1, MaxEvents/s.Processes))
 	default:
 		err = errors.New("give exactly one model: start (with events), phold or branching")
 	}
@@ -111,29 +114,37 @@ func (s Scenario) options() (o timewarp.Options, err error) {
 	return timewarp.Options{
 		End: end, Window: window, Checkpoint: s.Checkpoint, Lazy: lazy == 1, Reorder: reorder == 1,
 		GVT: []func() timewarp.Algorithm{nil, gvt.NewMattern, gvt.NewSamadi, gvt.NewBarrier}[algorithm],
-	}, errors.Join(errGVT, errLazy, errLinks, errEnd, errWindow, within("checkpoint", s.Checkpoint, 0, MaxCheckpoint))
+	}, cmp.Or(errGVT, errLazy, errLinks, errEnd, errWindow, within("checkpoint", s.Checkpoint, 0, MaxCheckpoint))
 }
 
 func (s Scenario) phold() (m model.PHOLD, err error) {
 	p := s.PHOLD
 	if p.Lookahead == nil || p.Spread == nil || s.End == nil {
-		return m, errors.New("phold needs messages, lookahead and spread, and the scenario an end")
+		return m, errors.New("it needs messages, lookahead and spread, and the scenario an end")
 	}
-	if err := errors.Join(
-		within("phold: messages", p.Messages, 1, min(MaxQueued, MaxMessages/s.Processes)),
-		within("phold: lookahead", *p.Lookahead, 0, MaxTime),
-		within("phold: spread", *p.Spread, 0, MaxTime),
+	if err := cmp.Or(
+		within("messages", p.Messages, 1, min(MaxQueued, MaxMessages/s.Processes)),
+		within("lookahead", *p.Lookahead, 0, MaxTime),
+		within("spread", *p.Spread, 0, MaxTime),
 	); err != nil {
 		return m, err
 	}
 	delay := *p.Lookahead + spec.Time(*p.Spread)/2
 	if delay == 0 {
-		return m, errors.New("phold: with no lookahead and no spread, time stands still")
+		return m, errors.New("with no lookahead and no spread, time stands still")
 	}
 	if events := spec.Time(s.Processes*p.Messages) * *s.End / delay; events > MaxEvents {
-		return m, fmt.Errorf("phold: about %.3g events come before the end; the limit is %d", events, MaxEvents)
+		return m, fmt.Errorf("about %.3g events come before the end; the limit is %d", events, MaxEvents)
 	}
 	return model.PHOLD{N: s.Processes, Messages: p.Messages, Lookahead: *p.Lookahead, Spread: *p.Spread, Seed: p.Seed}, nil
+}
+
+// under says which key an error is about, unless it is nil.
+func under(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return field.At(fmt.Errorf("%s: %w", key, err), key)
 }
 
 func within[T int | spec.Time](key string, v, least, most T) error {
@@ -141,9 +152,9 @@ func within[T int | spec.Time](key string, v, least, most T) error {
 	case v >= least && v <= most:
 		return nil
 	case v == 0:
-		return fmt.Errorf("%s is missing or 0; it must be from %v to %v", key, least, most)
+		return field.At(fmt.Errorf("%s is missing or 0; it must be from %v to %v", key, least, most), key)
 	}
-	return fmt.Errorf("%s is %v; it must be from %v to %v", key, v, least, most)
+	return field.At(fmt.Errorf("%s is %v; it must be from %v to %v", key, v, least, most), key)
 }
 
 // positive gives 0, which is "no limit" to the kernel, for a key left out.
@@ -154,7 +165,7 @@ func positive(key string, t *spec.Time) (spec.Time, error) {
 	case *t > 0:
 		return *t, nil
 	}
-	return 0, fmt.Errorf("%s is %v; it must be above 0, or left out for no limit", key, *t)
+	return 0, field.At(fmt.Errorf("%s is %v; it must be above 0, or left out for no limit", key, *t), key)
 }
 
 func oneOf(key, word string, words ...string) (int, error) {
@@ -163,7 +174,7 @@ func oneOf(key, word string, words ...string) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, fmt.Errorf("%s is %q; it must be one of %s", key, word, strings.Join(words, ", "))
+	return 0, field.At(fmt.Errorf("%s is %q; it must be one of %s", key, word, strings.Join(words, ", ")), key)
 }
 
 func parseName(text string, processes int) (tw.LP, error) {

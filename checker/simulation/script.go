@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/warpcheck/warpcheck/internal/field"
 	"github.com/warpcheck/warpcheck/ref/timewarp"
 )
 
@@ -21,7 +22,7 @@ func (s *System[S]) rehearse(script []string) error {
 	for i, line := range script {
 		step, err := scripted(k, strings.Fields(strings.ToLower(line)))
 		if err != nil {
-			return fmt.Errorf("script, step %d (%s): %w", i+1, line, err)
+			return field.At(fmt.Errorf("script, step %d (%s): %w", i+1, line, err), "script", i)
 		}
 		if s.script = append(s.script, step); step != showClocks {
 			k.Do(step, ignore)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/warpcheck/warpcheck/internal/field"
 	"github.com/warpcheck/warpcheck/ref/model"
 	"github.com/warpcheck/warpcheck/ref/sequential"
 	"github.com/warpcheck/warpcheck/spec"
@@ -15,13 +16,13 @@ import (
 func (s Scenario) table(end spec.Time) (model.Table, error) {
 	t := model.Table{First: make([][]spec.Time, s.Processes), Rules: map[model.Point][]model.Rule{}}
 	if len(s.Start) == 0 || len(s.Start) > MaxQueued {
-		return t, fmt.Errorf("start must list 1 to %d first messages, such as [A@1]", MaxQueued)
+		return t, field.At(fmt.Errorf("start must list 1 to %d first messages, such as [A@1]", MaxQueued), "start")
 	}
 	sent := map[model.Point]bool{}
-	for _, text := range s.Start {
+	for i, text := range s.Start {
 		p, err := s.point(text)
 		if err != nil {
-			return t, fmt.Errorf("start: %w", err)
+			return t, field.At(fmt.Errorf("start: %w", err), "start", i)
 		}
 		t.First[p.LP], sent[p] = append(t.First[p.LP], p.Time), true
 	}
@@ -29,7 +30,7 @@ func (s Scenario) table(end spec.Time) (model.Table, error) {
 	for i, e := range s.Events {
 		on, rule, err := s.rule(e)
 		if err != nil {
-			return t, fmt.Errorf("event %d: %w", i+1, err)
+			return t, field.At(fmt.Errorf("event %d: %w", i+1, err), "events", i)
 		}
 		rows[i], t.Rules[on] = on, append(t.Rules[on], rule)
 		for _, p := range rule.Send {
@@ -38,13 +39,13 @@ func (s Scenario) table(end spec.Time) (model.Table, error) {
 	}
 	for i, on := range rows {
 		if !sent[on] {
-			return t, fmt.Errorf("event %d: nothing sends %s", i+1, s.Events[i].On)
+			return t, field.At(fmt.Errorf("event %d: nothing sends %s", i+1, s.Events[i].On), "events", i)
 		}
 	}
 	messages := len(s.Start)
 	for e := range sequential.Run(t, end) {
 		if messages += len(e.Sends); messages > MaxQueued {
-			return t, fmt.Errorf("the table sends more than %d messages by time %v; do events at one stamp send in a circle?", MaxQueued, e.Time)
+			return t, field.At(fmt.Errorf("the table sends more than %d messages by time %v; do events at one stamp send in a circle?", MaxQueued, e.Time), "events")
 		}
 	}
 	return t, nil

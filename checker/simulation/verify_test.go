@@ -208,7 +208,7 @@ func TestProgressCanBeIgnored(t *testing.T) {
 func TestAWrongGVTIsJudgedByTheLawsThatAreNotIgnored(t *testing.T) {
 	skipIfShort(t)
 	s := must(echo().System())
-	s.Options.GVT = planted.GVTs()[0].New
+	s.GVT = planted.GVTs()[0].New
 	r, err := s.Verify(t.Context(), "", verify.Options{Policy: must(report.NewPolicy([]string{"tw.delivery", "tw.sequential"}, nil))})
 	if err != nil || r.Verdict != report.Violated || r.Findings[0].Law != spec.TWGVTFloor {
 		t.Errorf("got %v, %v", r, err)
