@@ -69,21 +69,19 @@ func (s *System[S]) judgeRecords(records []tw.Record) error {
 		return err
 	}
 	// The laws let a log stop early or leave digests out, and then compare less.
-	lastGVT := map[int32]spec.Time{}
+	var gvts []spec.Time
 	for i, r := range records {
 		switch {
 		case r.Op == tw.GVT:
-			lastGVT[r.Rank] = r.Time
+			gvts = append(gvts, r.Time)
 		case r.Op == tw.Send && r.Key == 0 || r.Op == tw.Execute && r.State == 0:
 			return fmt.Errorf("record %d: a send needs its Key and an execute its State, to be compared with the sequential run", i+1)
 		case r.Op == tw.End && r.Time < s.End:
 			return fmt.Errorf("record %d: the run stops early, at %v", i+1, r.Time)
 		}
 	}
-	for _, r := range records {
-		if gvt, logged := lastGVT[r.Rank]; logged && gvt < s.End {
-			return fmt.Errorf("rank %d stops early, with GVT at %v", r.Rank, gvt)
-		}
+	if len(gvts) > 0 && slices.Max(gvts) < s.End {
+		return fmt.Errorf("the run stops early, with GVT at %v", slices.Max(gvts))
 	}
 	return nil
 }

@@ -45,6 +45,17 @@ func inOrder(m builtIn, end spec.Time) (records []tw.Record, _ error) {
 	return append(records, tw.Record{Op: tw.End, Time: end}), nil
 }
 
+// A GVT that one rank adopts holds for all, so the others may end without it.
+func TestOneRankMayAdoptTheLastGVT(t *testing.T) {
+	err := simulation.TestKernel(func(m builtIn, end spec.Time) ([]tw.Record, error) {
+		records, err := runToy(m, end)
+		return append(records, tw.Record{Op: tw.GVT, Time: end}, tw.Record{Op: tw.GVT, Rank: 1}, tw.Record{Op: tw.End, Rank: 1, Time: end}), err
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBadKernelsFail(t *testing.T) {
 	edited := func(edit func([]tw.Record) []tw.Record) simulation.Kernel {
 		return func(m builtIn, end spec.Time) ([]tw.Record, error) { return edit(must(runToy(m, end))), nil }
