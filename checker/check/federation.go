@@ -61,7 +61,7 @@ type federationJudge struct {
 func (j *federationJudge) judge(h *history.History, last bool) error {
 	prune(h)
 	m := hla.NewMonitor(h.Order)
-	m.Names = j.names
+	m.Names, m.Cut = j.names, j.partial(h)
 	m.KeepTrail()
 	var found []spec.Finding
 	acted := map[hla.Fed]bool{}
@@ -95,6 +95,9 @@ func (j *federationJudge) judge(h *history.History, last bool) error {
 	return nil
 }
 
+// partial reports whether the files show that some records are missing.
+func (j *federationJudge) partial(h *history.History) bool { return j.cut || len(h.Strangers) > 0 }
+
 // unknown reports whether a finding about a record rests on what the log lacks.
 func (j *federationJudge) unknown(h *history.History, r *hla.Record, f spec.Finding) bool {
 	switch {
@@ -104,7 +107,7 @@ func (j *federationJudge) unknown(h *history.History, r *hla.Record, f spec.Find
 		return false
 	}
 	// The send or the retract may be in a file that is missing or cut off.
-	return f.Kind == hla.Unsent && h.Strangers[r.ID] || f.Kind == hla.StrayRecall && (h.Strangers[r.ID] || j.cut)
+	return f.Kind == hla.Unsent && h.Strangers[r.ID] || f.Kind == hla.StrayRecall && j.partial(h)
 }
 
 // limits notes what a record keeps from being checked.

@@ -183,6 +183,11 @@ func TestTheReferenceHoldsHoweverItsLogIsWritten(t *testing.T) {
 
 func TestWhatKeepsAFederationFromPassing(t *testing.T) {
 	const started = "A regulates 1, B constrained, "
+	// B is granted past m2, which it lacks, and past m3, which it has been given.
+	const skipped = started + "A send m1 B 2, A send m2 B 5, B TAR 6, B receive m1 2, B grant 6, "
+	const flushed = started + "A send m3 B 5, B FQR 9, B receive m3 5, B grant 1, "
+	const lateRegulator = "A get m1, A regulates 1, A send m2 B 2, A resign"
+	const passed = "A TAR 9, A grant 9, B TAR 6, B grant 6"
 	for _, c := range []struct {
 		text, tail string
 		verdict    report.Verdict
@@ -197,6 +202,15 @@ func TestWhatKeepsAFederationFromPassing(t *testing.T) {
 		{"B get m1", "", report.Inconclusive, "a federate's log is missing"},
 		{"B get m1 |", "", report.Violated, "hla.delivery/unsent"},
 		{started + "A send m1 B 5, B FQR 9, B receive m1 5, B grant 1, B recall m1", `{"op":"retr`, report.Inconclusive, "cut off"},
+		{flushed + "B recall m3, A get m4", "", report.Inconclusive, "a federate's log is missing"},
+		{skipped + "A async", "", report.Violated, "hla.delivery/lost"},
+		{skipped + "A async", `{"op":"retr`, report.Inconclusive, "cut off"},
+		{skipped + "A get m4", "", report.Inconclusive, "a federate's log is missing"},
+		{"B constrained, B send m1 A, B TAR 6, B grant 6, " + lateRegulator, "", report.Violated, "hla.delivery/lost"},
+		{"B constrained, B send m1 A, B TAR 6, B grant 6, " + lateRegulator, `{"op":"resi`, report.Inconclusive, "cut off"},
+		{skipped + "A TAR 9, A grant 9", `{"op":"retr`, report.Violated, "hla.delivery/lost"},
+		{flushed + "A retract m3, " + passed + ", A unregulate, A regulate 1, A regulating 9", "", report.Violated, "hla.retraction/not-requested"},
+		{flushed + "A unregulate, A regulate 1, A regulating 0, A retract m3, A resign, B TAR 6, B grant 6", "", report.Holds, "hla.retraction"},
 		{"A async @1-4611686018427387904", "", report.Inconclusive, "A's enableAsynchronousDelivery never returned"},
 		{started + "A send m1 ? 3 |", "", report.Holds, `a send has no "to"`},
 		{started + "A send m1 B 3, A retract m1 unsupported |", "", report.Holds, "hla.retraction (the RTI does not support retract)"},

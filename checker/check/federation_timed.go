@@ -28,7 +28,7 @@ func (j *federationJudge) linearize(h *history.History, known []spec.Finding) er
 		}
 	}
 	records := h.Records
-	if j.cut || len(h.Strangers) > 0 {
+	if j.partial(h) {
 		// Past the end of a file that was cut off, its federate may have done anything.
 		known := int64(history.NeverEnded)
 		for _, t := range ended {

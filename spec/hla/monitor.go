@@ -21,6 +21,8 @@ type Monitor struct {
 
 	Names     Names       `explore:"-"`
 	Exercised spec.LawSet `explore:"-"`
+	// Cut says that per-federate records may stop short of what their federates did.
+	Cut bool `explore:"-"`
 
 	order   Order          `explore:"-"`
 	found   []spec.Finding `explore:"-"`

@@ -13,6 +13,9 @@ import (
 type proofs struct {
 	spells map[Fed][]*spell
 	hops   []hop // in the order of their arrival
+	// unheld are the messages retracted in a later term of regulation than they
+	// were sent in. Between the terms nothing held their receivers back.
+	unheld map[ID]bool
 }
 
 // A hop is a message that arrived, with the ticks of its send and its arrival.
@@ -45,6 +48,9 @@ func (p *proofs) note(t *trail, f *Member, r *Record) {
 	}
 	if f.Constrained() {
 		s.promise, s.granted = f.Promise, f.evidence.promise
+	}
+	if r.Op == Retract && r.Error == "" && t.origin(r.ID).term != f.evidence.term {
+		p.unheld[r.ID] = true
 	}
 	if r.Op != Receive {
 		return
@@ -114,14 +120,14 @@ func (m *Monitor) proveOrderTypes(fed Fed, s *spell) {
 
 // proveLosses finds the messages that a spell's grants passed and that never
 // arrived. The send must follow the spell's start, or another send that arrived
-// in timestamp order in it. If the spell ended, something must have arrived in it
+// in timestamp order in it. If it may have ended, something must have arrived in it
 // from the same term of regulation, which could otherwise have begun afterwards.
 func (m *Monitor) proveLosses(f *Member, fed Fed, s *spell) {
 	var missing []*message
 	last := 0
 	for i, end := f.coming.first(either, s.from), f.coming.first(either, s.promise); i < end; i++ {
 		x := &f.coming[i]
-		if o := m.trail.origin(x.id); !x.retracted && o.term != 0 && o.from != fed && (!s.over || s.met[o.term]) {
+		if o := m.trail.origin(x.id); !x.retracted && o.term != 0 && o.from != fed && (!s.over && !m.Cut || s.met[o.term]) {
 			missing, last = append(missing, x), max(last, o.tick)
 		}
 	}
@@ -129,10 +135,16 @@ func (m *Monitor) proveLosses(f *Member, fed Fed, s *spell) {
 	since[fed] = s.began
 	since = m.trail.proofs.spread(since, last)
 	for _, x := range missing {
-		if m.trail.origin(x.id).follows(since) {
+		if m.trail.origin(x.id).follows(since) && !m.retractedUnseen(x) {
 			m.lose(fed, x, s.granted, " was granted %v and never received %s, stamped %v", s.promise.Time, m.Names.ID(x.id), x.stamp)
 		}
 	}
+}
+
+// retractedUnseen reports whether the missing end of its sender's records may have retracted a message.
+func (m *Monitor) retractedUnseen(x *message) bool {
+	from := &m.Members[x.from]
+	return m.Cut && x.stamp > from.Floor.Time && m.sent(from, x.id) >= 0
 }
 
 // recallsPassed judges a federate whose records end: it must have heard of the
@@ -140,7 +152,7 @@ func (m *Monitor) proveLosses(f *Member, fed Fed, s *spell) {
 // interrupted and so did not hold it back.
 func (m *Monitor) recallsPassed(f *Member, fed Fed) {
 	for _, x := range f.recalls {
-		if o := m.trail.origin(x.id); f.Constrained() && x.stamp < f.Time && m.Members[o.from].evidence.term <= o.term {
+		if f.Constrained() && x.stamp < f.Time && !m.trail.proofs.unheld[x.id] {
 			m.unrecalled(fed, x, f.evidence.time)
 		}
 	}

@@ -35,7 +35,7 @@ type arrival struct {
 func (m *Monitor) KeepTrail() {
 	m.trail = &trail{sends: map[ID]origin{}, arrivals: map[arrival]spec.Place{}}
 	if m.order == PerFederate {
-		m.trail.proofs = &proofs{spells: map[Fed][]*spell{}}
+		m.trail.proofs = &proofs{spells: map[Fed][]*spell{}, unheld: map[ID]bool{}}
 	}
 }
 
