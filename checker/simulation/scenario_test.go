@@ -43,7 +43,7 @@ func TestBadScenariosAreExplained(t *testing.T) {
 		"step 2 (C executes): it has no message":              script("C executes", "C executes"),
 		"no such message":                                     script("B receives 7"),
 		"links: reorder would let it overtake":                script("A executes", "B receives 6"),
-		"phold: it needs messages, lookahead and spread":          benchmark(func(s *scenario) { s.PHOLD.Lookahead = nil }),
+		"phold: it needs messages, lookahead and spread":      benchmark(func(s *scenario) { s.PHOLD.Lookahead = nil }),
 		"phold: lookahead is -1":                              benchmark(func(s *scenario) { *s.PHOLD.Lookahead = -1 }),
 		"phold: messages is missing or 0":                     benchmark(func(s *scenario) { s.PHOLD.Messages = 0 }),
 		"time stands still":                                   benchmark(func(s *scenario) { *s.PHOLD.Lookahead, *s.PHOLD.Spread = 0, 0 }),
