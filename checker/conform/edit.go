@@ -230,7 +230,7 @@ func earlierTimes(p calls, i int) (qs []calls) {
 
 // rescaled measures every time and lookahead in another unit.
 func rescaled(p calls, i int) (qs []calls) {
-	for _, unit := range [...]spec.Time{vast, vast / 2.0, tiny, tiny / 2, decimal, decimal / 2, max(p[i].Time, p[i].Lookahead), 2, 0.5} {
+	for _, unit := range [...]spec.Time{vast, vast / 2.0, tiny, tiny / 2, uneven, uneven / 2, max(p[i].Time, p[i].Lookahead), 2, 0.5} {
 		exact := unit > 0
 		count := func(t spec.Time) spec.Time {
 			n := whole(t/unit + 0.5)

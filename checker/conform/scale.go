@@ -7,11 +7,12 @@ import (
 	"github.com/warpcheck/warpcheck/spec"
 )
 
-// Small whole times hide an RTI's narrow types, tolerances and rounding.
+// Small whole times hide an RTI's narrow types, tolerances and rounding. All sums
+// of these are exact: right RTIs round inexact ones differently, by a last bit.
 const (
 	vast    = 1<<33 + 1 // its multiples are exact in a float64, and not in 32 bits
 	tiny    = 0x1p-40   // below any absolute tolerance
-	decimal = 0.1       // its sums are rounded
+	uneven  = 5.0 / 16  // off any coarse grid
 	distant = 1 << 40   // a time from which a step of 1 is below any relative tolerance
 )
 
@@ -25,22 +26,9 @@ func newScale(src choice.Source) scale {
 	if !choice.OneIn(src, 4) {
 		return scale{one: 1}
 	}
-	return choice.Of(src, scale{one: vast}, scale{one: tiny}, scale{one: decimal}, scale{one: 1, start: distant})
-}
-
-func (s scale) rounds() bool { return s.one == decimal }
-
-// lookahead scales l. Rounding makes neighbouring floats, and with a zero
-// lookahead an RTI would have to tell those from a strict bound.
-func (s scale) lookahead(l spec.Time) spec.Time {
-	if s.rounds() {
-		l++
-	}
-	return l * s.one
+	return choice.Of(src, scale{one: vast}, scale{one: tiny}, scale{one: uneven}, scale{one: 1, start: distant})
 }
 
 // has is false of the float after a time, to which an RTI may move a federate. That is
 // its way of writing a strict bound, and it need not expect a call to use it.
-func (s scale) has(t spec.Time) bool {
-	return s.rounds() || math.Mod(float64(t), float64(s.one/2)) == 0
-}
+func (s scale) has(t spec.Time) bool { return math.Mod(float64(t), float64(s.one/2)) == 0 }

@@ -78,7 +78,7 @@ func newStyle(src choice.Source) *style {
 
 func (y *style) opening(fed hla.Fed, mixed bool) calls {
 	enables := calls{
-		{Op: hla.EnableRegulation, Fed: fed, Lookahead: y.lookahead(choice.Of(y.src, y.lookaheads...))},
+		{Op: hla.EnableRegulation, Fed: fed, Lookahead: y.one * choice.Of(y.src, y.lookaheads...)},
 		{Op: hla.EnableConstraint, Fed: fed},
 	}
 	if choice.OneIn(y.src, 2) {
@@ -122,9 +122,9 @@ func (y *style) calls(fed hla.Fed, f *hla.Federate, landmarks []spec.Time, sent 
 		case illegal && choice.OneIn(y.src, 3) && (r.Op == hla.EnableRegulation || r.Op == hla.ModifyLookahead):
 			r.Lookahead = -1
 		case r.Op == hla.EnableRegulation:
-			r.Lookahead = y.lookahead(choice.Of(y.src, y.lookaheads...))
+			r.Lookahead = y.one * choice.Of(y.src, y.lookaheads...)
 		case r.Op == hla.ModifyLookahead:
-			r.Lookahead = y.lookahead(choice.Of[spec.Time](y.src, 0, 0, 0.5, 1, 2, 3, 6))
+			r.Lookahead = y.one * choice.Of[spec.Time](y.src, 0, 0, 0.5, 1, 2, 3, 6)
 		}
 		if illegal || f.Forbids(&r) == "" {
 			return calls{r}
