@@ -232,12 +232,10 @@ func earlierTimes(p calls, i int) (qs []calls) {
 func rescaled(p calls, i int) (qs []calls) {
 	for _, unit := range [...]spec.Time{vast, vast / 2.0, tiny, tiny / 2, uneven, uneven / 2, max(p[i].Time, p[i].Lookahead), 2, 0.5} {
 		exact := unit > 0
-		count := func(t spec.Time) spec.Time {
-			n := whole(t/unit + 0.5)
-			exact = exact && math.Abs(float64(t/unit-n)) <= math.Abs(float64(n))*1e-14 // but for rounding
-			return n
-		}
-		q := changed(p, func(_ int, r *hla.Record) { r.Time, r.Lookahead = count(r.Time), count(r.Lookahead) })
+		q := changed(p, func(_ int, r *hla.Record) {
+			r.Time, r.Lookahead = r.Time/unit, r.Lookahead/unit
+			exact = exact && r.Time == whole(r.Time) && r.Lookahead == whole(r.Lookahead)
+		})
 		if exact {
 			qs = append(qs, q)
 		}
