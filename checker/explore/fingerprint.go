@@ -51,8 +51,8 @@ func fingerprints[S any](h *hasher, hashes []uint64, states *reel[uint64]) []uin
 }
 
 func (h *hasher) fingerprint(words []uint64) uint64 {
-	one := reel[uint64]{items: words, ends: []int32{0, int32(len(words))}, len: 1}
-	return fingerprints[varying](h, nil, &one)[0]
+	single := reel[uint64]{items: words, ends: []int32{0, int32(len(words))}, len: 1}
+	return fingerprints[varying](h, nil, &single)[0]
 }
 
 // sift drops the fingerprints that this hasher has met lately, which are most
